@@ -1,0 +1,69 @@
+//! One Markdown file, read once. Its structure is parsed when first asked for.
+
+use std::cell::OnceCell;
+use std::io;
+
+use super::frontmatter::{Frontmatter, Reader};
+use super::markdown::Markdown;
+use super::tags::{self, Element};
+use super::text::{self, Flaw, Locator};
+use crate::edit::Span;
+
+pub struct Document {
+    pub text: String,
+    pub flaw: Option<Flaw>,
+    pub front: Frontmatter,
+    markdown: OnceCell<Markdown>,
+    elements: OnceCell<Vec<Element>>,
+}
+
+impl Document {
+    /// A skill's body, with its fields as `reader` finds them.
+    pub fn with_fields(read: io::Result<Vec<u8>>, reader: Reader) -> Self {
+        Self::new(read, |text| Frontmatter::read(text, reader))
+    }
+
+    /// Any other file. Frontmatter is stepped over.
+    pub fn plain(read: io::Result<Vec<u8>>) -> Self {
+        Self::new(read, |text| Frontmatter::locate(text, Reader::Strict))
+    }
+
+    fn new(read: io::Result<Vec<u8>>, front: impl FnOnce(&str) -> Frontmatter) -> Self {
+        let (text, flaw) = text::decode(read);
+        Self { front: front(&text), text, flaw, markdown: OnceCell::new(), elements: OnceCell::new() }
+    }
+
+    /// False where nothing of the content can be judged. A stray byte leaves the rest legible.
+    pub fn is_legible(&self) -> bool {
+        matches!(self.flaw, None | Some(Flaw::NotUtf8 { .. }))
+    }
+
+    /// Everything below the frontmatter.
+    pub fn content(&self) -> Span {
+        self.front.body_start..self.text.len()
+    }
+
+    pub fn slice(&self, span: &Span) -> &str {
+        self.text.get(span.clone()).unwrap_or_default()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        text::lines(&self.text, self.content())
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.text.lines().count()
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        Locator::new(&self.text).locate(offset).0
+    }
+
+    pub fn markdown(&self) -> &Markdown {
+        self.markdown.get_or_init(|| Markdown::parse(&self.text, self.content()))
+    }
+
+    pub fn elements(&self) -> &[Element] {
+        self.elements.get_or_init(|| tags::elements(&self.text, self.content(), self.markdown()))
+    }
+}

@@ -1,0 +1,124 @@
+//! Bytes to text, and offsets to lines.
+
+use std::fmt;
+use std::io;
+
+use crate::edit::Span;
+use crate::words;
+
+pub const BOM: char = '\u{FEFF}';
+
+/// Why a file is not the UTF-8 text that loaders expect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Unreadable(String),
+    Utf16,
+    Binary,
+    NotUtf8 { at: usize },
+    BareCr,
+}
+
+impl Flaw {
+    pub fn offset(&self) -> usize {
+        if let Self::NotUtf8 { at } = self { *at } else { 0 }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreadable(cause) => write!(out, "cannot be read: {cause}"),
+            Self::Utf16 => out.write_str("is UTF-16, not UTF-8"),
+            Self::Binary => out.write_str("is binary, not text"),
+            Self::NotUtf8 { .. } => out.write_str("holds a byte that is not UTF-8"),
+            Self::BareCr => out.write_str("ends its lines with a bare CR"),
+        }
+    }
+}
+
+/// The text as a loader sees it: UTF-8, with `U+FFFD` for what is not.
+pub fn decode(read: io::Result<Vec<u8>>) -> (String, Option<Flaw>) {
+    let bytes = match read {
+        Ok(bytes) => bytes,
+        Err(error) => return (String::new(), Some(Flaw::Unreadable(words::cause(&error)))),
+    };
+    let utf16 = matches!(
+        bytes[..],
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [b'-', 0, b'-', 0, ..] | [0, b'-', 0, b'-', ..]
+    );
+    let (text, flaw) = match String::from_utf8(bytes) {
+        Ok(text) => {
+            let first_end = memchr::memchr3(b'\r', b'\n', 0, text.as_bytes());
+            let flaw = match first_end.map(|at| &text.as_bytes()[at..]) {
+                Some([0, ..]) => Some(Flaw::Binary),
+                Some([b'\r', next, ..]) if *next != b'\n' && text.lines().nth(1).is_none() => {
+                    Some(Flaw::BareCr)
+                }
+                _ => None,
+            };
+            (text, flaw)
+        }
+        Err(error) => {
+            let at = error.utf8_error().valid_up_to();
+            let flaw = if error.as_bytes().contains(&0) { Flaw::Binary } else { Flaw::NotUtf8 { at } };
+            (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(flaw))
+        }
+    };
+    (text, if utf16 { Some(Flaw::Utf16) } else { flaw })
+}
+
+/// For files that no loader reads: a byte order mark, such as PowerShell writes, picks the encoding.
+pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
+        None => bytes,
+    }
+}
+
+/// Each line with its offset, without its line end.
+pub fn lines(text: &str, within: Span) -> impl Iterator<Item = (usize, &str)> {
+    let mut next = within.start;
+    text[within].split_inclusive('\n').map(move |line| {
+        let start = next;
+        next += line.len();
+        (start, line.trim_end_matches(['\n', '\r']))
+    })
+}
+
+/// The part of the line around `span`, out to `reach` bytes on each side: a line can be megabytes long.
+pub fn line_around(text: &str, span: &Span, reach: usize) -> Span {
+    let from = text.ceil_char_boundary(span.start.saturating_sub(reach));
+    let to = text.floor_char_boundary(span.end.saturating_add(reach));
+    let start = text[from..span.start].rfind('\n').map_or(from, |at| from + at + 1);
+    start..text[span.end..to].find(['\r', '\n']).map_or(to, |at| span.end + at)
+}
+
+/// Turns offsets into a line and a column in characters, both from 1. Rising offsets cost one pass in all.
+pub struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    place: (usize, usize),
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: text.len() - text.strip_prefix(BOM).unwrap_or(text).len(), place: (1, 1) }
+    }
+
+    pub fn locate(&mut self, offset: usize) -> (usize, usize) {
+        if offset < self.offset {
+            *self = Self::new(self.text);
+        }
+        let offset = self.text.floor_char_boundary(offset).max(self.offset);
+        let passed = &self.text[self.offset..offset];
+        let (line, column) = self.place;
+        self.offset = offset;
+        self.place = match passed.rfind('\n') {
+            Some(last) => {
+                (line + memchr::memchr_iter(b'\n', passed.as_bytes()).count(), passed[last..].chars().count())
+            }
+            None => (line, column + passed.chars().count()),
+        };
+        self.place
+    }
+}
