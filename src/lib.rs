@@ -1,14 +1,21 @@
 //! The `skills` command. Its interface is the command line; see the README.
 
 mod audit;
+mod catalog;
 mod cli;
+mod config;
 mod drift;
 mod edit;
 mod exit;
 mod git;
+mod hook;
+mod lint;
 mod output;
 mod paths;
+mod review;
+mod scope;
 mod skill;
+mod store;
 mod verbs;
 mod words;
 

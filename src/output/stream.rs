@@ -2,10 +2,11 @@
 
 use std::io::{self, BufWriter, Write};
 
+use owo_colors::OwoColorize;
 use serde::Serialize;
 use textwrap::{Options, WordSplitter};
 
-use super::escape::SafeJson;
+use super::escape::{self, SafeJson};
 
 const WIDEST: usize = 110;
 
@@ -22,6 +23,11 @@ impl Stream {
             Self::Out => print_to(io::stdout().lock(), text),
             Self::Err => print_to(io::stderr().lock(), text),
         }
+    }
+
+    /// A batch at a time, so a long report is never held whole.
+    pub fn print_each<T>(self, items: &[T], text: impl Fn(&T) -> String) -> io::Result<()> {
+        items.chunks(1024).try_for_each(|batch| self.print(&batch.iter().map(&text).collect::<String>()))
     }
 
     /// `None` off a terminal, where lines stay whole for `grep` and for agents.
@@ -61,4 +67,16 @@ pub fn wrap(text: &str, width: Option<usize>, first: &str, later: &str) -> Strin
     let Some(width) = width else { return format!("{first}{text}\n") };
     let options = Options::new(width).break_words(false).word_splitter(WordSplitter::NoHyphenation);
     textwrap::fill(text, options.initial_indent(first).subsequent_indent(later)) + "\n"
+}
+
+/// The closing lines of a report on stdout. A long list is cut short; the JSON record has it all.
+pub fn unmeasured(items: &[String]) -> String {
+    const MOST: usize = 12;
+    let more = (items.len() > MOST).then(|| format!("And {} more, which --json lists.", items.len() - MOST));
+    let lines = items
+        .iter()
+        .take(MOST)
+        .chain(&more)
+        .map(|text| wrap(&escape::line(text), Stream::Out.width(), "  ", "    "));
+    format!("{}\n{}", "Unmeasured:".dimmed(), lines.collect::<String>())
 }

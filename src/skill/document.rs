@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::io;
+use std::path::PathBuf;
 
 use super::frontmatter::{Frontmatter, Reader};
 use super::markdown::Markdown;
@@ -10,6 +11,8 @@ use super::text::{self, Flaw, Locator};
 use crate::edit::Span;
 
 pub struct Document {
+    /// From the skill's folder.
+    pub path: PathBuf,
     pub text: String,
     pub flaw: Option<Flaw>,
     pub front: Frontmatter,
@@ -30,7 +33,18 @@ impl Document {
 
     fn new(read: io::Result<Vec<u8>>, front: impl FnOnce(&str) -> Frontmatter) -> Self {
         let (text, flaw) = text::decode(read);
-        Self { front: front(&text), text, flaw, markdown: OnceCell::new(), elements: OnceCell::new() }
+        Self {
+            path: PathBuf::new(),
+            front: front(&text),
+            text,
+            flaw,
+            markdown: OnceCell::new(),
+            elements: OnceCell::new(),
+        }
+    }
+
+    pub fn at(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..self }
     }
 
     /// False where nothing of the content can be judged. A stray byte leaves the rest legible.

@@ -154,6 +154,10 @@ impl Frontmatter {
         matches!(self.fault, None | Some(Fault::Repaired(_)))
     }
 
+    pub fn is_past_limit(&self) -> bool {
+        matches!(self.fault, Some(Fault::TooLarge | Fault::Invalid(yaml::Error { past_limit: true, .. })))
+    }
+
     pub fn pairs(&self) -> &[(Node, Node)] {
         self.root.as_ref().map_or(&[], Node::pairs)
     }

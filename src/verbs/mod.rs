@@ -1,13 +1,21 @@
 //! Each verb from its arguments to its report. The exit code is settled before anything is printed.
 
+mod catalog;
+mod hook;
+mod lint;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
 use serde::Serialize;
 
 use crate::cli::{self, Verb};
 use crate::exit::{Answer, Exit, Refusal};
-use crate::{audit, drift, output, paths, words};
+use crate::output::Stream;
+use crate::review::reviewer::Reviewer;
+use crate::scope::Scope;
+use crate::{audit, drift, output, paths, review, words};
 
 pub type Printed = (Exit, io::Result<()>);
 
@@ -29,6 +37,17 @@ pub fn run(verb: &Verb) -> Printed {
             reference = args.reference.as_deref().or(args.since.as_deref());
             (args.json, here.and_then(|here| drift(&here, args)))
         }
+        Verb::Lint(args) => {
+            (args.json || args.format == cli::Format::Json, here.and_then(|here| lint::lint(&here, args)))
+        }
+        Verb::List(args) => (args.json, here.and_then(|here| catalog::list(&here, args))),
+        Verb::Match(args) => (args.json, here.and_then(|here| catalog::rank(&here, args))),
+        Verb::Review(args) => (args.json, here.and_then(|here| review(&here, args))),
+        Verb::Hook(args) => {
+            (matches!(args.action, Some(cli::HookAction::Status { json: true, .. })), hook::run(here, args))
+        }
+        Verb::Rules(args) => (args.json, lint::rules(args)),
+        Verb::Completions { shell } => (false, Ok(completions(*shell))),
     };
     answer.unwrap_or_else(|refusal| {
         let record = Unanswered { root: paths::show(root), reference, unreadable: &refusal.reason };
@@ -79,4 +98,33 @@ fn drift(here: &Path, args: &cli::Drift) -> Answer<Printed> {
         &drift::Request { start, corpora: &args.corpus, worktree: args.worktree, diff: args.diff },
     )?;
     Ok((Exit::Answered, output::drift::frame(&report).and(json_if(args.json, &report))))
+}
+
+fn review(here: &Path, args: &cli::Review) -> Answer<Printed> {
+    let subject = review::Subject::find(here, args.skill.as_deref(), args.profile)?;
+    if args.brief {
+        let brief = subject.brief()?;
+        return Ok(answered(args.json, &serde_json::json!({ "brief": brief }), || {
+            output::escape::block(&brief).into_owned()
+        }));
+    }
+    let (progress, timeout) = (output::reviewer_progress(), std::time::Duration::from_secs(args.timeout));
+    let reviewer = args.reviewer.as_deref().map(|command| Reviewer { command, timeout, progress: &progress });
+    let report = subject.review(args.cases.as_deref(), reviewer.as_ref())?;
+    Ok(answered(args.json, &report, || output::review::text(&report)))
+}
+
+fn completions(shell: clap_complete::Shell) -> Printed {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut cli::Cli::command(), "skills", &mut script);
+    (Exit::Answered, Stream::Out.print(&String::from_utf8_lossy(&script)))
+}
+
+/// The record or the text, on stdout.
+fn answered(json: bool, record: &impl Serialize, text: impl FnOnce() -> String) -> Printed {
+    (Exit::Answered, if json { output::json(record) } else { Stream::Out.print(&text()) })
+}
+
+fn scope(here: &Path, args: &cli::Paths) -> Answer<Scope> {
+    Scope::new(here, &args.paths, args.config.as_deref())
 }

@@ -1,0 +1,90 @@
+//! The aitk standard's checks of a skill's folder.
+
+use std::path::Path;
+
+use super::prelude::*;
+use crate::audit::checks::{self, README, REQUIREMENT};
+use crate::skill::Lookup;
+use crate::skill::files::Kind;
+
+fn holds(cx: &Context<'_>, file: &str) -> bool {
+    cx.skill.folders.look_up(cx.skill.folder(), file) == Lookup::Found(Kind::File)
+}
+
+pub static REQUIREMENT_MISSING: Rule =
+    Rule {
+        id: "requirement-missing",
+        summary: "The folder has no `REQUIREMENT.md`",
+        explanation: "The standard wants each skill to record the gap that it closes and what it must do.",
+        source: AITK,
+        evidence: Verified,
+        needs: Needs::Folder,
+        fires: &[],
+        passes: &[File("REQUIREMENT.md", "## Gap\n## Must")],
+        check: |cx| {
+            Vec::from_iter((!holds(cx, REQUIREMENT)).then(|| {
+                cx.at_top("the skill has no REQUIREMENT.md", "Add one, with a Gap and a Must section.")
+            }))
+        },
+    };
+
+pub static REQUIREMENT_SECTIONS: Rule = Rule {
+    id: "requirement-sections",
+    summary: "`REQUIREMENT.md` lacks a `Gap` or a `Must` heading",
+    explanation: "Any level, letter case or emphasis counts. `Must not` is not `Must`, and a heading in a fence is code.",
+    source: AITK,
+    evidence: Verified,
+    needs: Needs::Folder,
+    fires: &[File("REQUIREMENT.md", "## Gap\n## Must not")],
+    passes: &[File("REQUIREMENT.md", "# **GAP**\n### Must:")],
+    check: |cx| {
+        let missing = checks::missing_sections(cx.skill.files(), cx.skill.folder()).unwrap_or_default();
+        Vec::from_iter((holds(cx, REQUIREMENT) && !missing.is_empty()).then(|| {
+            Hit::on(
+                Path::new(REQUIREMENT),
+                format!("the requirement has no heading for {}", missing.join(" or ")),
+                "Add each as a heading of its own.",
+            )
+        }))
+    },
+};
+
+pub static README_PRESENT: Rule = Rule {
+    id: "readme-present",
+    summary: "The folder holds a `README.md`",
+    explanation: "The standard keeps what an agent reads in `SKILL.md`, and the reasons in `REQUIREMENT.md`.",
+    source: AITK,
+    evidence: Verified,
+    needs: Needs::Folder,
+    fires: &[File("README.md", "")],
+    passes: &[File("references/README.md", "")],
+    check: |cx| {
+        Vec::from_iter(holds(cx, README).then(|| {
+            Hit::on(
+                Path::new(README),
+                "a skill's folder holds a README.md",
+                "Move its text to SKILL.md or REQUIREMENT.md.",
+            )
+        }))
+    },
+};
+
+pub static FOLDER_NAME: Rule = Rule {
+    id: "folder-name",
+    summary: "The folder's name is not kebab-case",
+    explanation: "The standard allows lower-case ASCII letters, digits and single inner hyphens.",
+    source: AITK,
+    evidence: Verified,
+    needs: Needs::Folder,
+    fires: &[At("tidy_logs/SKILL.md")],
+    passes: &[At("tidy-logs-2/SKILL.md")],
+    check: |cx| {
+        let name = cx.skill.site.name();
+        Vec::from_iter((!checks::is_kebab_case(&name)).then(|| {
+            cx.at_top(
+                format!("the folder `{name}` is not kebab-case"),
+                "Rename it with lower-case letters, digits and single hyphens.",
+            )
+        }))
+    },
+};

@@ -1,0 +1,137 @@
+//! Whether a skill says how to tell that it worked.
+
+use super::prelude::*;
+use crate::lint::shape::{self, Section};
+
+fn criteria(body: &Document) -> Vec<Section> {
+    shape::sections(body, |title| prose::has(title, &["success criteria"]))
+}
+
+fn failure_modes(body: &Document) -> Vec<Section> {
+    shape::sections(body, |title| {
+        prose::has(
+            title,
+            &[
+                "failure",
+                "failures",
+                "troubleshooting",
+                "error handling",
+                "pitfalls",
+                "common mistakes",
+                "what went wrong",
+            ],
+        )
+    })
+}
+
+fn gate_words(body: &Document) -> impl Iterator<Item = usize> {
+    prose::find_all(&body.text, &["gate", "gates", "stop"])
+        .into_iter()
+        .filter(|span| body.text[span.clone()].bytes().all(|b| b.is_ascii_uppercase()))
+        .map(|span| span.start)
+}
+
+fn gate_sections(body: &Document) -> Vec<Section> {
+    shape::sections(body, |title| prose::has(title, &["gate", "gates"]))
+}
+
+pub static CRITERIA_UNVERIFIABLE: Rule = Rule {
+    id: "criteria-unverifiable",
+    summary: "The success criteria hold no command, path or number",
+    explanation: "An agent cannot check \"the logs are tidy\", and will say that it is so. Under `xml` it is an error \
+        only for a complex skill.",
+    source: STANDARDS,
+    evidence: Pattern,
+    needs: Needs::Text,
+    fires: &[Body("## Success Criteria\n\n1. The logs are tidy.")],
+    passes: &[Body("## Success Criteria\n\n1. `sort -c app.log` passes.")],
+    check: |cx| {
+        let sections = criteria(cx.body);
+        let vague = sections
+            .first()
+            .filter(|_| !sections.iter().any(|section| shape::is_concrete(cx.body, &section.content)));
+        Vec::from_iter(vague.map(|section| {
+            Hit::new(
+                cx.body,
+                section.title.clone(),
+                "the success criteria hold no command, path or number to check",
+                "Name a command and its result, a file that must exist, or a threshold.",
+            )
+            .warning_if(cx.parameter == Parameter::ByComplexity && !shape::is_complex(cx.body))
+        }))
+    },
+};
+
+pub static GATES_MISSING: Rule = Rule {
+    id: "gates-missing",
+    summary: "A complex skill has no point at which to stop and verify",
+    explanation: "A skill of 100 lines or more that has steps needs a `GATE`, a `STOP` or `<verification_gates>`, so \
+        that a failed step is not built upon.",
+    source: XML,
+    evidence: Pattern,
+    needs: Needs::Text,
+    fires: &[Body("<workflow>\n«100×Sort.\n»</workflow>")],
+    passes: &[Body("<workflow>\n«100×Sort.\n»STOP if the count differs.\n</workflow>")],
+    check: |cx| {
+        let lacks = shape::is_complex(cx.body)
+            && gate_words(cx.body).next().is_none()
+            && gate_sections(cx.body).is_empty();
+        Vec::from_iter(lacks.then(|| {
+            cx.at_top(
+                "this complex skill has no GATE, STOP or `<verification_gates>`",
+                "Between steps, say what to check and when to stop.",
+            )
+        }))
+    },
+};
+
+pub static PROCEDURE_HEAVY: Rule = Rule {
+    id: "procedure-heavy",
+    summary: "A complex skill is nearly all steps",
+    explanation: "Its lines of success criteria, gates and failure modes come to under a tenth of its lines of steps.",
+    source: XML,
+    evidence: Pattern,
+    needs: Needs::Text,
+    fires: &[Body(
+        "<workflow>\n«100×Sort.\n»</workflow>\n<success_criteria>\n«9×Sorted.\n»</success_criteria>",
+    )],
+    passes: &[Body(
+        "<workflow>\n«100×Sort.\n»</workflow>\n<success_criteria>\n«10×Sorted.\n»</success_criteria>",
+    )],
+    check: |cx| {
+        let body = cx.body;
+        let sections = [criteria(body), gate_sections(body), failure_modes(body)]
+            .into_iter()
+            .flatten()
+            .map(|section| section.content);
+        let checks = shape::lines_in(body, sections.chain(gate_words(body).map(|at| at..at + 1)).collect());
+        let steps = shape::lines_in(body, shape::steps(body));
+        Vec::from_iter((!shape::is_simple(body) && checks * 10 < steps).then(|| {
+            let message = format!(
+                "{} of steps stand against {checks} of criteria, gates and failure modes",
+                count(steps, "line")
+            );
+            cx.at_top(message, "Say how to verify the steps, and what tends to go wrong.")
+        }))
+    },
+};
+
+pub static FAILURE_MODES_MISSING: Rule = Rule {
+    id: "failure-modes-missing",
+    summary: "A complex skill records no failure modes",
+    explanation: "The standard wants what has gone wrong before written down. A section on troubleshooting, error \
+        handling or pitfalls counts.",
+    source: XML,
+    evidence: Pattern,
+    needs: Needs::EnglishBody,
+    fires: &[Body("<workflow>\n«100×Sort.\n»</workflow>")],
+    passes: &[Body("<workflow>\n«100×Sort.\n»</workflow>\n<failure_modes>\nA full disk.\n</failure_modes>")],
+    check: |cx| {
+        Vec::from_iter((shape::is_complex(cx.body) && failure_modes(cx.body).is_empty()).then(|| {
+            cx.at_top(
+                "this complex skill has no section on how it fails",
+                "Add `<failure_modes>`: what went wrong, why, and how to avoid it.",
+            )
+        }))
+    },
+};

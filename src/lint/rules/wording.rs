@@ -1,0 +1,247 @@
+//! What the description says.
+
+use super::prelude::*;
+
+fn description<'a>(cx: &Context<'a>) -> &'a str {
+    cx.skill.field("description").unwrap_or_default()
+}
+
+fn hit_if(cx: &Context<'_>, message: Option<String>, remedy: &'static str) -> Vec<Hit> {
+    Vec::from_iter(message.map(|message| cx.at_key("description", message, remedy)))
+}
+
+const TRIGGERS: [&str; 24] = [
+    "when",
+    "whenever",
+    "trigger",
+    "triggers",
+    "triggered",
+    "use for",
+    "use to",
+    "use if",
+    "use after",
+    "use before",
+    "use during",
+    "use on",
+    "use at",
+    "use in",
+    "use with",
+    "use this",
+    "use it",
+    "use proactively",
+    "use only",
+    "used for",
+    "be used",
+    "invoke",
+    "activates",
+    "activate on",
+];
+
+pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
+    id: "description-no-trigger",
+    summary: "The description does not say when to use the skill",
+    explanation: "It has no \"use when\", \"use for\", \"triggers on\" or the like, and there is no `when_to_use`.",
+    source: STANDARDS,
+    evidence: Pattern,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("Tidies log files.")],
+    passes: &[Description("Tidies log files. Use after a deploy.")],
+    check: |cx| {
+        let lacks = !prose::has(description(cx), &TRIGGERS) && cx.skill.field("when_to_use").is_none();
+        hit_if(
+            cx,
+            lacks.then(|| "the description does not say when to use the skill".into()),
+            "Add \"Use when …\", in the words that a user would say.",
+        )
+    },
+};
+
+pub static DESCRIPTION_NO_CAPABILITY: Rule = Rule {
+    id: "description-no-capability",
+    summary: "Nothing comes before the description's trigger",
+    explanation: "The standard wants what the skill does first, and when to use it second.",
+    source: STANDARDS,
+    evidence: Pattern,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("Use when logs grow large.")],
+    passes: &[Description("Uses gzip on log files. Use when they grow large.")],
+    check: |cx| {
+        const EMPTY: [&str; 16] = [
+            "use",
+            "used",
+            "this",
+            "the",
+            "skill",
+            "it",
+            "should",
+            "must",
+            "be",
+            "always",
+            "only",
+            "proactively",
+            "invoke",
+            "trigger",
+            "triggers",
+            "you",
+        ];
+        let first_full = prose::words(description(cx)).find(|word| !prose::is_any(word, &EMPTY));
+        let lacks = first_full
+            .is_some_and(|word| prose::is_any(word, &["when", "whenever", "if", "after", "before"]));
+        hit_if(
+            cx,
+            lacks.then(|| {
+                "the description opens with its trigger, and never says first what the skill does".into()
+            }),
+            "Start with what it does, such as \"Sorts and trims log files.\"",
+        )
+    },
+};
+
+pub static DESCRIPTION_VAGUE: Rule = Rule {
+    id: "description-vague",
+    summary: "The description uses a phrase that fits any skill",
+    explanation: "\"Helps with\" and \"processes data\" give a model nothing to choose by. Quoted words are left alone.",
+    source: STANDARDS,
+    evidence: Pattern,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("Helps with logs. Use when asked.")],
+    passes: &[Description("Sorts logs. Use when someone needs help with a full disk.")],
+    check: |cx| {
+        const VAGUE: [&str; 13] = [
+            "helps with",
+            "can help with",
+            "assists with",
+            "processes data",
+            "handles data",
+            "handles files",
+            "works with files",
+            "does stuff",
+            "does things",
+            "various tasks",
+            "various things",
+            "and stuff",
+            "miscellaneous",
+        ];
+        let text = prose::unquoted(description(cx));
+        hit_if(
+            cx,
+            prose::find(&text, &VAGUE).map(|phrase| format!("\"{phrase}\" would fit any skill")),
+            "Name the actions, and the things that they act on.",
+        )
+    },
+};
+
+pub static DESCRIPTION_WORKFLOW: Rule = Rule {
+    id: "description-workflow",
+    summary: "The description narrates the steps",
+    explanation: "A model may follow the summary and never read the body. It takes two marks of sequence, such as \
+        \"first\" and \"then\", or a list that ends in \", then\".",
+    source: HEADINGS,
+    evidence: Pattern,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("First reads the log, then sorts it. Use when logs grow.")],
+    passes: &[Description("Sorts logs by their first column. Use when logs grow.")],
+    check: |cx| {
+        let text = prose::unquoted(description(cx));
+        let marks = prose::find_all(
+            &text,
+            &[
+                "then",
+                "finally",
+                "followed by",
+                "after that",
+                "next,",
+                "step 1",
+                "step 2",
+                "1) ",
+                "2) ",
+                " 1. ",
+                " 2. ",
+            ],
+        )
+        .len();
+        let ends_list = text.split(". ").any(|sentence| {
+            [", then ", ", and then "]
+                .iter()
+                .any(|then| sentence.split_once(then).is_some_and(|(head, _)| head.contains(',')))
+        });
+        let narrates = marks >= 2 || marks == 1 && prose::has(&text, &["first"]) || ends_list;
+        hit_if(
+            cx,
+            narrates.then(|| {
+                "the description narrates steps, which a model may follow in place of the body".into()
+            }),
+            "Say what the skill achieves, and keep the steps in the body.",
+        )
+    },
+};
+
+pub static DESCRIPTION_PERSON: Rule = Rule {
+    id: "description-person",
+    summary: "The description is in the first or second person",
+    explanation: "It is placed in the model's own prompt, where \"I\" and \"you can\" point at the wrong party. A \
+        user's words in quotes are left alone.",
+    source: HEADINGS,
+    evidence: Pattern,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("I can tidy logs. Use when asked.")],
+    passes: &[Description("Tidies I/O logs. Use when told \"clean my logs\".")],
+    check: |cx| {
+        let text = prose::unquoted(description(cx));
+        let words: Vec<&str> = ["."].into_iter().chain(text.split_whitespace()).collect();
+        // After a capitalised word, I is a numeral: Phase I, Type I.
+        let is_numeral =
+            |before: &str| before.starts_with(char::is_uppercase) && before.ends_with(char::is_alphabetic);
+        let speaker = words.windows(2).find(|pair| match pair[1] {
+            "I" => !is_numeral(pair[0]),
+            word => word.starts_with("I'") || word.starts_with("I’") || prose::is_any(word, &["my"]),
+        });
+        let found =
+            speaker.map(|pair| pair[1]).or_else(|| prose::find(&text, &["you can", "helps you", "lets you"]));
+        hit_if(
+            cx,
+            found.map(|words| format!("the description says \"{words}\"")),
+            "Write in the third person: \"Sorts log files.\"",
+        )
+    },
+};
+
+pub static DESCRIPTION_PASSIVE: Rule = Rule {
+    id: "description-passive",
+    summary: "The description lacks \"ALWAYS invoke\"",
+    explanation: "The standard holds that a directive is picked more often than an offer. A skill that sets \
+        `disable-model-invocation` is exempt.",
+    source: XML,
+    evidence: Verified,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("Use when tidying logs.")],
+    passes: &[Description("Tidies logs."), Key("disable-model-invocation: true")],
+    check: |cx| {
+        let lacks = !cx.skill.is_manual_only() && !prose::has(description(cx), &["always invoke"]);
+        hit_if(
+            cx,
+            lacks.then(|| "the description does not say \"ALWAYS invoke\"".into()),
+            "Open with \"ALWAYS invoke this skill when …\".",
+        )
+    },
+};
+
+pub static DESCRIPTION_NO_NEVER: Rule = Rule {
+    id: "description-no-never",
+    summary: "The description has no \"NEVER\" clause",
+    explanation: "The standard pairs the directive with what must not be done without the skill. A skill that sets \
+        `disable-model-invocation` is exempt.",
+    source: XML,
+    evidence: Verified,
+    needs: Needs::EnglishDescription,
+    fires: &[Description("ALWAYS invoke this skill when tidying logs.")],
+    passes: &[Description("ALWAYS invoke this skill when tidying logs. NEVER edit logs without it.")],
+    check: |cx| {
+        let lacks = !cx.skill.is_manual_only() && !prose::has(description(cx), &["never"]);
+        hit_if(
+            cx,
+            lacks.then(|| "the description has no \"NEVER\" clause".into()),
+            "Add \"NEVER … without this skill.\"",
+        )
+    },
+};

@@ -1,0 +1,114 @@
+//! The shape of a workflow: detect, confirm, act, report.
+
+use super::prelude::*;
+use super::tools;
+use crate::lint::shape;
+
+fn content<'a>(cx: &Context<'a>) -> &'a str {
+    cx.body.slice(&cx.body.content())
+}
+
+/// Whether the skill makes or changes files: it is granted a tool for that, or its description opens with such a verb.
+pub fn creates(skill: &crate::skill::Skill<'_>) -> bool {
+    let opening: Vec<&str> = prose::words(skill.field("description").unwrap_or_default()).take(1).collect();
+    tools::declared(&skill.body).iter().any(|tool| ["Write", "Edit", "MultiEdit"].contains(&tool.as_str()))
+        || prose::has_stem(&opening.concat(), &["generat", "creat", "scaffold", "writ"])
+}
+
+pub static STEPS_UNNUMBERED: Rule = Rule {
+    id: "steps-unnumbered",
+    summary: "The body has no numbered steps",
+    explanation: "The standard wants an order that an agent can follow and refer to: a numbered list, or headings such \
+        as `1. Detect` or `Step 1`.",
+    source: CHECKLIST,
+    evidence: Pattern,
+    needs: Needs::Text,
+    fires: &[Body("- Read\n- Sort")],
+    passes: &[Body("## Step 1: Read\n## Step 2: Sort")],
+    check: |cx| {
+        let markdown = cx.body.markdown();
+        let is_numbered = !markdown.numbered_lists.is_empty()
+            || markdown.headings.iter().any(|heading| shape::is_numbered(&heading.text));
+        Vec::from_iter(
+            (!is_numbered)
+                .then(|| cx.at_top("the body has no numbered steps", "Number the steps of the workflow.")),
+        )
+    },
+};
+
+pub static DETECT_BEFORE_GENERATE: Rule = Rule {
+    id: "detect-before-generate",
+    summary: "The skill creates files without looking at what exists",
+    explanation: "It may overwrite the user's work. A skill creates files when it is granted `Write` or `Edit`, or its \
+        description opens with a verb such as \"generate\"; any other passes.",
+    source: CHECKLIST,
+    evidence: Pattern,
+    needs: Needs::EnglishBody,
+    fires: &[Key("allowed-tools: Write"), Body("1. Write the Makefile.")],
+    passes: &[Key("allowed-tools: Write"), Body("1. Detect an existing Makefile.\n2. Write it.")],
+    check: |cx| {
+        let looks = prose::has_stem(
+            content(cx),
+            &["detect", "exist", "check", "glob", "scan", "inspect", "discover", "analyz", "analys"],
+        ) || prose::has(content(cx), &["read", "find"]);
+        Vec::from_iter((creates(cx.skill) && !looks).then(|| {
+            cx.at_top(
+                "the skill creates files, and no step looks at what already exists",
+                "Start with a step that detects the project's state.",
+            )
+        }))
+    },
+};
+
+pub static CONFIRM_BEFORE_ACTION: Rule = Rule {
+    id: "confirm-before-action",
+    summary: "The skill creates files without asking",
+    explanation: "The standard wants the user to confirm first. A skill that creates nothing passes.",
+    source: CHECKLIST,
+    evidence: Pattern,
+    needs: Needs::EnglishBody,
+    fires: &[Key("allowed-tools: Write"), Body("1. Write the Makefile.")],
+    passes: &[Key("allowed-tools: Write"), Body("1. Ask the user to confirm.\n2. Write the Makefile.")],
+    check: |cx| {
+        let asks = prose::has_stem(content(cx), &["askuser", "confirm", "approv", "consent"])
+            || prose::has(content(cx), &["ask", "asks", "offer", "prompt the user"]);
+        Vec::from_iter((creates(cx.skill) && !asks).then(|| {
+            cx.at_top(
+                "the skill creates files, and no step asks the user first",
+                "Show the plan and confirm it, say with AskUserQuestion.",
+            )
+        }))
+    },
+};
+
+pub static REPORT_STEP_MISSING: Rule = Rule {
+    id: "report-step-missing",
+    summary: "No step reports the result",
+    explanation: "The standard ends a workflow by telling the user what was done. A heading or a step that reports, \
+        summarises, presents or shows counts.",
+    source: CHECKLIST,
+    evidence: Pattern,
+    needs: Needs::EnglishBody,
+    fires: &[Body("1. Read.\n2. Sort.")],
+    passes: &[Body("1. Sort.\n2. Report what moved.")],
+    check: |cx| {
+        const STEMS: [&str; 9] =
+            ["report", "summar", "output", "present", "result", "display", "show", "tell", "print"];
+        let in_heading =
+            cx.body.markdown().headings.iter().any(|heading| prose::has_stem(&heading.text, &STEMS));
+        let in_step = || {
+            cx.body.lines().any(|(at, line)| {
+                let mut words = prose::words(line).filter(|word| {
+                    !word.starts_with(|c: char| c.is_ascii_digit())
+                        && !prose::is_any(word, &["then", "finally"])
+                });
+                let opens = words.next().is_some_and(|first| prose::has_stem(first, &STEMS));
+                (opens || prose::has(line, &["report", "summarize", "summarise"]))
+                    && !cx.body.markdown().in_fence(at)
+            })
+        };
+        Vec::from_iter((!in_heading && !in_step()).then(|| {
+            cx.at_top("no step reports the result to the user", "End with a step that says what was done.")
+        }))
+    },
+};

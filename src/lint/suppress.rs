@@ -1,0 +1,148 @@
+//! `skills: allow` comments.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::example::Part::Body;
+use super::registry;
+use super::rule::{Evidence, Hit, Needs, Rule, hits};
+use crate::edit::Span;
+use crate::skill::{Document, Skill, retry, text};
+use crate::words;
+
+pub static SUPPRESSION_UNUSED: Rule = Rule {
+    id: "suppression-unused",
+    summary: "An `allow` comment silences nothing",
+    explanation: "A stale comment would hide the next real finding on its line, and a misspelled one does not do \
+        what its author thinks. A comment for a rule that this run leaves out is not judged.",
+    source: "The suppression syntax of this tool",
+    evidence: Evidence::Verified,
+    needs: Needs::Text,
+    fires: &[Body("<!-- skills: allow link-broken -->\nNo link here.")],
+    passes: &[Body("<!-- skills: allow link-broken -->\nSee [the plan](plan.md).")],
+    // Its hits are what the other rules leave over: see `Allowances::unused`.
+    check: |_| Vec::new(),
+};
+
+struct Allowance {
+    comment: Span,
+    /// `None` covers the whole skill.
+    covers: Option<Span>,
+    used: bool,
+}
+
+/// By file and rule, each list in the order of the file.
+pub struct Allowances<'a>(HashMap<(&'a Path, &'a str), Vec<Allowance>>, &'a Path);
+
+impl<'a> Allowances<'a> {
+    pub fn of(skill: &'a Skill<'_>) -> Self {
+        let mut all: HashMap<_, Vec<_>> = HashMap::new();
+        for document in skill.documents().filter(|document| document.text.contains("skills:")) {
+            let in_front = skill.is_body(document).then(|| front_comments(document)).into_iter().flatten();
+            for (comment, covers) in in_front.map(|comment| (comment, None)).chain(html_comments(document)) {
+                for id in allowed_ids(document.slice(&comment)) {
+                    let allowance =
+                        Allowance { comment: comment.clone(), covers: covers.clone(), used: false };
+                    all.entry((document.path.as_path(), id)).or_default().push(allowance);
+                }
+            }
+        }
+        Self(all, &skill.body.path)
+    }
+
+    pub fn silence(&mut self, rule: &str, hit: &Hit) -> bool {
+        let at = hit.span.start;
+        let mut silenced = false;
+        for ((file, _), list) in
+            self.0.iter_mut().filter(|((file, id), _)| *id == rule && (*file == hit.file || *file == self.1))
+        {
+            let nearest = list
+                .partition_point(|it| it.covers.as_ref().is_none_or(|covers| covers.start <= at))
+                .saturating_sub(1);
+            for index in [0, nearest] {
+                let applies = list[index]
+                    .covers
+                    .as_ref()
+                    .is_none_or(|covers| *file == hit.file && covers.contains(&at));
+                list[index].used |= applies;
+                silenced |= applies;
+            }
+        }
+        silenced
+    }
+
+    /// `ran` says whether a rule had its chance to fire.
+    pub fn unused(&self, ran: impl Fn(&str) -> bool) -> Vec<Hit> {
+        let mut all: Vec<_> = self.0.iter().collect();
+        all.sort_by_key(|(key, _)| *key);
+        let unused = all
+            .into_iter()
+            .flat_map(|(key, list)| list.iter().filter(|it| !it.used).map(move |it| (key, it)));
+        hits(unused.filter_map(|(&(file, id), allowance)| {
+            let hit = if registry::rule(id).is_none() {
+                let remedy = words::suggest(
+                    id,
+                    registry::rules().iter().map(|rule| rule.id),
+                    "`skills rules` lists the ids.",
+                );
+                Hit::on(
+                    file,
+                    format!("there is no rule `{}`, so this comment silences nothing", words::clip(id, 60)),
+                    remedy,
+                )
+            } else if ran(id) {
+                Hit::on(
+                    file,
+                    format!("`{id}` is not raised here, and this comment would hide it if it were"),
+                    "Remove the comment.",
+                )
+            } else {
+                return None;
+            };
+            Some(Hit { span: allowance.comment.clone(), ..hit.about(id) })
+        }))
+    }
+}
+
+/// What follows ` -- ` is a reason, for people.
+fn allowed_ids(comment: &str) -> impl Iterator<Item = &str> {
+    let inside = comment.trim_start_matches('#').trim_start_matches("<!--").trim_end_matches("-->").trim();
+    let ids = inside
+        .strip_prefix("skills:")
+        .and_then(|rest| rest.trim_start().strip_prefix("allow "))
+        .unwrap_or_default();
+    ids.split(" --").next().unwrap_or_default().split([' ', ',', '\t']).filter(|id| !id.is_empty()).take(100)
+}
+
+fn front_comments(body: &Document) -> impl Iterator<Item = Span> {
+    text::lines(&body.text, body.front.block.clone())
+        .filter_map(|(start, line)| Some(start + retry::comment_start(line)?..start + line.len()))
+}
+
+/// Each comment, with the next line that is neither blank nor a comment. A fence that starts there is covered whole.
+fn html_comments(document: &Document) -> Vec<(Span, Option<Span>)> {
+    let (source, markdown) = (&document.text, document.markdown());
+    let mut found: Vec<(Span, Option<Span>)> = Vec::new();
+    for comment in markdown.comments.iter().rev() {
+        let rest = source[comment.end..].trim_start();
+        let start = source.len() - rest.len();
+        let covers = match found.last() {
+            Some((next, covers)) if next.start == start => covers.clone(),
+            _ if allowed_ids(document.slice(comment)).next().is_none() && !rest.starts_with("<!--") => {
+                continue;
+            }
+            _ => {
+                let line = text::line_around(source, &(start..start), 64 << 10);
+                // A comment inside a line still speaks of the next one.
+                let own_line = !source[comment.end..start].contains('\n');
+                let start =
+                    if own_line { source.len() - source[line.end..].trim_start().len() } else { start };
+                let end = text::line_around(source, &(start..start), 64 << 10).end;
+                Some(comment.end..markdown.block_at(start).map_or(end, |block| block.span.end.max(end)))
+            }
+        };
+        found.push((comment.clone(), covers));
+    }
+    found.reverse();
+    found
+}

@@ -1,0 +1,144 @@
+//! Telling a path that names a bundled file from a placeholder, an example or the user's own file.
+
+use std::path::{Path, PathBuf};
+
+use super::prose;
+use crate::edit::Span;
+use crate::skill::{Document, Lookup, Skill};
+
+/// The folders that the specification and its followers give a skill.
+pub const USUAL_FOLDERS: [&str; 8] =
+    ["references", "reference", "scripts", "assets", "templates", "examples", "workflows", "resources"];
+pub const SKILL_FOLDER: [&str; 3] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/", "$CLAUDE_SKILL_DIR/"];
+pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
+
+/// A path as written, split into where it starts and the rest.
+pub struct Target<'a> {
+    pub path: &'a str,
+    /// Set where a variable says where the path starts.
+    pub base: Option<PathBuf>,
+}
+
+impl<'a> Target<'a> {
+    /// `None` for whatever cannot be checked: URLs, absolute paths and placeholders.
+    pub fn of(skill: &Skill<'_>, written: &'a str) -> Option<Self> {
+        let target = if let Some(path) = SKILL_FOLDER.iter().find_map(|prefix| written.strip_prefix(prefix)) {
+            Self { path, base: Some(skill.folder().to_owned()) }
+        } else if let Some(path) = written.strip_prefix(PLUGIN_ROOT) {
+            Self { path, base: Some(skill.site.plugin().and(skill.site.home.as_ref())?.owner().to_owned()) }
+        } else {
+            Self { path: written, base: None }
+        };
+        let path = target.path;
+        let unknowable = path.is_empty()
+            || path.len() > 1024
+            || path.starts_with(['/', '~', '@', '%'])
+            || path.starts_with("www.");
+        let is_pattern = path.contains(|c| "<>{}[]$*|:…\\".contains(c)) || path.contains("...");
+        (!unknowable && !is_pattern && !is_stand_in(path)).then_some(target)
+    }
+
+    /// The best answer among the places that a reader would try: beside the file, then in the skill's folder.
+    pub fn look_up(&self, skill: &Skill<'_>, document: &Document) -> (Lookup, PathBuf) {
+        let file = skill.folder().join(&document.path);
+        let beside = |file: &Path| file.parent().map(Path::to_owned);
+        let first = self.base.clone().or_else(|| beside(&file)).unwrap_or_default();
+        let behind_link = std::iter::once_with(|| beside(&skill.files().real_path(&file).ok()?)).flatten();
+        let others = [skill.folder().to_owned(), skill.site.folder.clone()]
+            .into_iter()
+            .chain(behind_link)
+            .filter(|_| self.base.is_none());
+        let mut best = (skill.folders.look_up(&first, self.path), first.clone());
+        if matches!(best.0, Lookup::Found(_)) {
+            return best;
+        }
+        for base in others.filter(|base| *base != first) {
+            match skill.folders.look_up(&base, self.path) {
+                found @ Lookup::Found(_) => return (found, base),
+                other if best.0 == Lookup::Missing => best = (other, base),
+                _ => {}
+            }
+        }
+        best
+    }
+
+    pub fn first_folder(&self) -> Option<&str> {
+        self.path.trim_start_matches("./").split_once('/').map(|(first, _)| first)
+    }
+
+    /// Whether the path is right from the plugin's root, the project's, or a neighbouring skill's folder.
+    pub fn is_elsewhere(&self, skill: &Skill<'_>) -> bool {
+        let top = crate::paths::checkout_root(&skill.site.folder);
+        let mut above = skill
+            .site
+            .folder
+            .ancestors()
+            .skip(1)
+            .take(5)
+            .take_while(|it| top.is_none_or(|top| it.starts_with(top)));
+        self.base.is_none()
+            && !self.path.starts_with("../")
+            && above.any(|folder| skill.files().kind(&folder.join(self.path)).is_ok())
+    }
+}
+
+fn is_stand_in(path: &str) -> bool {
+    let has_word = |list: &[&str]| prose::words(path).any(|word| list.contains(&word));
+    path.contains("path/to")
+        || has_word(&[
+            "foo", "bar", "baz", "xxx", "XXX", "xyz", "NNN", "NNNN", "NN", "YYYY", "your", "my", "X", "N",
+        ])
+}
+
+/// A file whose paths belong to what will be made from it, not to the skill.
+pub fn is_sample(document: &Document) -> bool {
+    let path = document.path.to_string_lossy();
+    prose::has_stem(&path, &["template", "example", "sample", "fixture"])
+        || document.path.starts_with("assets")
+}
+
+/// Whether the words near `span` offer it as an illustration, or as something still to be made.
+pub fn is_illustration(document: &Document, span: &Span) -> bool {
+    const CUES: [&str; 16] = [
+        "for example",
+        "for instance",
+        "e.g",
+        "such as",
+        "example:",
+        "examples:",
+        "example**",
+        "examples**",
+        "might",
+        "would",
+        "could",
+        "hypothetical",
+        "imagine",
+        "suppose",
+        "if it exists",
+        "if present",
+    ];
+    let line = crate::skill::text::line_around(&document.text, span, 200);
+    let before = &document.text[line.start..span.start];
+    let sentence =
+        before.rsplit_once(". ").filter(|(head, _)| !head.ends_with("e.g")).map_or(before, |(_, last)| last);
+    let marks_sample = before.contains(['❌', '✅']) || prose::has(before, &["bad:", "good:", "wrong:"]);
+    marks_sample
+        || prose::has(sentence, &CUES)
+        || prose::has(&document.text[span.end..line.end], &CUES[14..])
+        || prose::has(prose::lead_in(document, span.start), &CUES[..11])
+}
+
+/// Points at a bundled file of the same name, where there is one.
+pub fn how_to_mend(skill: &Skill<'_>, document: &Document, missing: &str) -> String {
+    let name = Path::new(missing).file_name();
+    let namesake = skill
+        .bundle()
+        .files
+        .iter()
+        .take(1000)
+        .find(|file| file.file_name() == name && **file != document.path);
+    namesake.map_or_else(
+        || "Add the file, or remove the mention.".to_owned(),
+        |file| format!("The skill has {}: point at that, or add the file.", crate::paths::show(file)),
+    )
+}

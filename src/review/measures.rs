@@ -1,0 +1,163 @@
+//! What a report says of a skill beyond its findings. Every sentence rests on a count.
+
+use serde::Serialize;
+
+use crate::lint::rules::{body, tools};
+use crate::lint::shape::{self, Type};
+use crate::lint::{Finding, Profile, Severity, registry};
+use crate::skill::Skill;
+use crate::words::count;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Measures {
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    pub body_lines: usize,
+    /// An estimate.
+    pub body_tokens: usize,
+    /// The `checklist` standard's word for that length.
+    pub token_budget: &'static str,
+    pub references: usize,
+    pub reference_lines: usize,
+    pub files: usize,
+    /// Of every file that is text.
+    pub all_lines: usize,
+    pub description: Option<String>,
+    pub allowed_tools: Vec<String>,
+    pub date: String,
+    /// A packaged copy beside the skill.
+    pub archive: Option<String>,
+}
+
+impl Measures {
+    pub fn of(skill: &Skill<'_>, profile: &Profile, body_tokens: usize) -> Self {
+        let (body_lines, references) = (skill.body.line_count(), skill.references());
+        let reference_lines = references.iter().map(|reference| reference.line_count()).sum();
+        let others = skill.bundle().files.iter().filter(|path| skill.document(path).is_none());
+        let lines_of = |path| {
+            Some(
+                String::from_utf8(skill.files().read(&skill.folder().join(path)).ok()?).ok()?.lines().count(),
+            )
+        };
+        let archive = format!("{}.skill", skill.site.name());
+        Self {
+            kind: match std::ptr::eq(profile, &registry::XML) {
+                false => Type::of(skill).name(),
+                true if shape::is_simple(&skill.body) => "simple",
+                true if shape::is_complex(&skill.body) => "complex",
+                true => "long, with no steps",
+            },
+            body_lines,
+            body_tokens,
+            token_budget: match body_lines {
+                0..200 => "Good",
+                200..=400 => "Watch",
+                401..=body::LONGEST => "Extract",
+                _ => "Over budget",
+            },
+            references: references.len(),
+            reference_lines,
+            files: skill.bundle().files.len() + 1,
+            all_lines: body_lines + reference_lines + others.filter_map(lines_of).sum::<usize>(),
+            description: skill.field("description").map(str::to_owned),
+            allowed_tools: tools::declared(&skill.body),
+            date: jiff::ZonedDateTime::now().date().to_string(),
+            archive: skill.files().is_file(&skill.site.folder.with_file_name(&archive)).then_some(archive),
+        }
+    }
+}
+
+pub fn tally(findings: &[Finding], severity: Severity) -> usize {
+    findings.iter().filter(|finding| finding.severity == severity).count()
+}
+
+/// Three points for each rule broken as an error, two as a warning and one as a note, and one for each repeat.
+pub fn effort(findings: &[Finding]) -> &'static str {
+    let mut seen = std::collections::HashSet::new();
+    match findings
+        .iter()
+        .map(|it| if seen.insert(it.rule) { it.severity as usize + 1 } else { 1 })
+        .sum::<usize>()
+    {
+        0 => "none",
+        1..=6 => "low",
+        7..=20 => "medium",
+        _ => "high",
+    }
+}
+
+pub fn assessment(name: &str, profile: &Profile, findings: &[Finding], ran: &[&str]) -> String {
+    let broken = ran.iter().filter(|id| findings.iter().any(|finding| finding.rule == **id)).count();
+    let [errors, warnings, notes] =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| tally(findings, severity));
+    let (standard, checked) = (profile.name, count(ran.len(), "rule"));
+    if findings.is_empty() {
+        return format!("{name} breaks none of the {checked} of the {standard} standard that were checked.");
+    }
+    format!(
+        "{name} breaks {broken} of the {checked} of the {standard} standard that were checked: {}, {} and {}.",
+        count(errors, "critical issue"),
+        count(warnings, "recommendation"),
+        count(notes, "minor point")
+    )
+}
+
+/// `passed` are the rules that ran and raised nothing. A rule with nothing to judge is no strength.
+pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec<String> {
+    let description =
+        count(measures.description.as_ref().map_or(0, |text| text.chars().count()), "character");
+    let is_local = |target: &str| !target.contains(':') && !target.starts_with('#');
+    let links =
+        skill.documents().flat_map(|it| &it.markdown().links).filter(|link| is_local(&link.target)).count();
+    let has_criteria =
+        !shape::sections(&skill.body, |title| title.to_lowercase().contains("success criteria")).is_empty();
+    let (kind, references) = (measures.kind, count(measures.references, "reference"));
+    let candidates: [(&[&str], bool, String); 10] = [
+        (
+            &["description-no-trigger", "description-no-capability", "description-vague"],
+            true,
+            format!("The description ({description}) says what the skill does, then when to use it."),
+        ),
+        (
+            &["description-passive", "description-no-never"],
+            !skill.is_manual_only(),
+            "The description is a directive, with a NEVER clause.".into(),
+        ),
+        (&["heading-missing"], true, format!("Every section that a {kind} skill needs is there.")),
+        (
+            &["xml-tag-missing", "xml-tag-unclosed"],
+            true,
+            "The required tags are there, and every tag is closed.".into(),
+        ),
+        (
+            &["criteria-unverifiable"],
+            has_criteria,
+            "The success criteria name a command, a path or a number.".into(),
+        ),
+        (
+            &["gates-missing", "procedure-heavy"],
+            kind == "complex",
+            "The steps come with points at which to stop and verify.".into(),
+        ),
+        (&["link-broken"], links > 0, format!("No link to a file is broken, of {links}.")),
+        (
+            &["reference-deep", "body-too-long"],
+            measures.references > 0,
+            format!(
+                "Detail is kept in {references}, and SKILL.md to {}.",
+                count(measures.body_lines, "line")
+            ),
+        ),
+        (&["reference-orphan"], measures.references > 0, format!("No file is orphaned, of {references}.")),
+        (
+            &["allowed-tools-broad", "allowed-tools-undeclared"],
+            !measures.allowed_tools.is_empty(),
+            "`allowed-tools` grants what the body names, and no bare Bash.".into(),
+        ),
+    ];
+    let holds = |(rules, applies, _): &(&[&str], bool, String)| {
+        *applies && rules.iter().all(|rule| passed.contains(rule))
+    };
+    candidates.into_iter().filter(holds).map(|(_, _, sentence)| sentence).collect()
+}

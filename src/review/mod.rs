@@ -1,0 +1,189 @@
+//! `skills review`: one skill against one house standard.
+
+mod brief;
+pub mod discovery;
+mod locate;
+pub mod measures;
+mod reply;
+pub mod reviewer;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use self::brief::Brief;
+use self::measures::Measures;
+use self::reply::Reply;
+use self::reviewer::Reviewer;
+use crate::catalog::{self, cases, ranking};
+use crate::exit::{Answer, Refusal};
+use crate::lint::engine::Engine;
+use crate::lint::{Finding, Profile, registry};
+use crate::scope::Scope;
+use crate::skill::{Disk, Site, Skill};
+use crate::{paths, words};
+
+pub static STANDARDS: [&Profile; 4] =
+    [&registry::HEADINGS, &registry::CHECKLIST, &registry::DISCOVERY, &registry::XML];
+
+/// The skill and the standard, settled.
+pub struct Subject {
+    scope: Scope,
+    site: Site,
+    profile: &'static Profile,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub version: u32,
+    pub root: String,
+    pub name: String,
+    pub path: String,
+    pub profile: &'static str,
+    pub assessment: String,
+    pub findings: Vec<Finding>,
+    /// The rules that were checked.
+    pub checked: Vec<&'static str>,
+    pub strengths: Vec<String>,
+    pub effort: &'static str,
+    pub measures: Measures,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<discovery::Scores>,
+    pub reviewer: Option<Reply>,
+    pub unmeasured: Vec<String>,
+}
+
+impl Subject {
+    pub fn find(here: &Path, given: Option<&Path>, profile: Option<&'static Profile>) -> Answer<Self> {
+        let site = locate::skill(here, given)?;
+        let scope = Scope::new(here, std::slice::from_ref(&site.folder), None)?;
+        let configured =
+            scope.config.profile.filter(|it| STANDARDS.iter().any(|standard| standard.name == it.name));
+        let profile = profile.or(configured).ok_or_else(|| {
+            Refusal::new(
+                "no standard was named",
+                format!("Give --profile, one of: {}.", STANDARDS.map(|it| it.name).join(", ")),
+            )
+        })?;
+        Ok(Self { scope, site, profile })
+    }
+
+    pub fn brief(&self) -> Answer<String> {
+        Ok(self.readable_brief(&Skill::load(&Disk, &self.site, self.profile.reader))?.text(self.profile))
+    }
+
+    fn readable_brief(&self, skill: &Skill<'_>) -> Answer<Brief> {
+        match skill.body.flaw.as_ref().filter(|_| !skill.body.is_legible()) {
+            Some(flaw) => Err(Refusal::new(
+                format!("{} {flaw}", self.shown(&skill.body.path)),
+                "Mend that first: a reviewer would have nothing to read.",
+            )),
+            None => Ok(Brief::of(skill)),
+        }
+    }
+
+    fn shown(&self, file: &Path) -> String {
+        self.scope.show(&self.site.folder.join(file))
+    }
+
+    pub fn review(&self, cases_file: Option<&Path>, reviewer: Option<&Reviewer<'_>>) -> Answer<Report> {
+        let (scope, profile) = (&self.scope, self.profile);
+        let is_scored = std::ptr::eq(profile, &registry::DISCOVERY);
+        if cases_file.is_some() && !is_scored {
+            let reason = format!("the {} standard has no use for --cases", profile.name);
+            return Err(Refusal::new(
+                reason,
+                "Use --profile discovery, or `skills match --skill NAME --cases FILE`.",
+            ));
+        }
+        let mut queries = cases_file.map(cases::read).transpose()?.unwrap_or_default();
+        let skill = Skill::load(&Disk, &self.site, profile.reader);
+        let outcome =
+            Engine { scope, project: scope.project() }.check(&skill, profile, None, &self.site.folder);
+        let (mut findings, mut unmeasured) = (outcome.findings, outcome.unmeasured);
+        let measures =
+            Measures::of(&skill, profile, catalog::tokens(scope, None, skill.body.content().len()));
+        let assessment = measures::assessment(&self.site.name(), profile, &findings, &outcome.ran);
+
+        let not_run: Vec<&str> =
+            profile.settings().map(|it| it.rule.id).filter(|id| !outcome.ran.contains(id)).collect();
+        if !not_run.is_empty() {
+            unmeasured.push(format!(
+                "Rules that are switched off, or lack what they need to run: {}.",
+                not_run.join(", ")
+            ));
+        }
+        if outcome.suppressed > 0 {
+            unmeasured.push(format!(
+                "{} that allow comments silence.",
+                words::count(outcome.suppressed, "finding")
+            ));
+        }
+        let mut reply =
+            reviewer.map(|reviewer| self.consult(&skill, reviewer, &mut unmeasured)).transpose()?;
+        match &mut reply {
+            Some(reply) => {
+                findings.append(&mut reply.findings);
+                queries.append(&mut reply.cases);
+            }
+            None => unmeasured.extend(
+                profile.judgments.iter().map(|it| format!("{} needs a reader: {}", it.id, it.question)),
+            ),
+        }
+        findings.sort_by(|a, b| a.order().cmp(&b.order()));
+        let scores = is_scored.then(|| {
+            let verdicts = discovery::run_queries(scope, &self.site, queries);
+            unmeasured.push(
+                verdicts
+                    .as_ref()
+                    .map_or_else(|why| format!("Trigger coverage: {why}."), |_| ranking::CAVEAT.into()),
+            );
+            discovery::score(&findings, &measures, verdicts.unwrap_or_default())
+        });
+        unmeasured.extend(profile.blind_spots.iter().map(|text| text.to_string()));
+        Ok(Report {
+            version: 1,
+            root: paths::show(&scope.here),
+            name: self.site.name(),
+            path: self.shown(&skill.body.path),
+            profile: profile.name,
+            assessment,
+            strengths: measures::strengths(&skill, &measures, &outcome.passed),
+            effort: measures::effort(&findings),
+            findings,
+            checked: outcome.ran,
+            measures,
+            scores,
+            reviewer: reply,
+            unmeasured,
+        })
+    }
+
+    fn consult(
+        &self,
+        skill: &Skill<'_>,
+        reviewer: &Reviewer<'_>,
+        unmeasured: &mut Vec<String>,
+    ) -> Answer<Reply> {
+        let brief = self.readable_brief(skill)?;
+        let output = reviewer.ask(brief.text(self.profile))?;
+        let value = reply::extract(&output).ok_or_else(|| {
+            reviewer.refuse(&format!(
+                "replied with no JSON object that has a list of findings: \"{}\"",
+                words::clip(output.trim(), 120)
+            ))
+        })?;
+        let reply = reply::check(&value, &brief, self.profile, |file| self.shown(file));
+        if !brief.left_out.is_empty() {
+            unmeasured.push(format!(
+                "Not shown to the reviewer: {}.",
+                words::clip(&brief.left_out.join("; "), 2000)
+            ));
+        }
+        if reply.dropped > 0 {
+            let dropped = words::count(reply.dropped, "finding");
+            unmeasured.push(format!("Dropped from the reviewer's reply: {dropped} whose quote is not at the place given, or that names no stated rule."));
+        }
+        Ok(reply)
+    }
+}
