@@ -9,6 +9,8 @@ mod edit;
 mod exit;
 mod git;
 mod hook;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 mod lint;
 mod output;
 mod paths;

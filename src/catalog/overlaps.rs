@@ -91,19 +91,24 @@ fn numbered(skills: &[&Entry]) -> (Vec<Vec<usize>>, Vec<String>) {
     (texts, words)
 }
 
+/// Drops runs of terms that a template shares, and single terms that most descriptions hold.
 fn without_templates(texts: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     // Copies of one description are rivals, not a template, so each distinct text counts once.
+    let distinct: HashSet<&Vec<usize>> = texts.iter().collect();
     let mut sharers: HashMap<&[usize], usize> = HashMap::new();
-    for text in texts.iter().collect::<HashSet<_>>() {
-        text.windows(3)
-            .collect::<HashSet<_>>()
-            .into_iter()
-            .for_each(|run| *sharers.entry(run).or_default() += 1);
+    for text in &distinct {
+        for run in text.windows(3).chain(text.windows(1)).collect::<HashSet<_>>() {
+            *sharers.entry(run).or_default() += 1;
+        }
     }
+    let many = distinct.len().clamp(TEMPLATE - 1, TEMPLATE);
+    let most = many.max(distinct.len() * 2 / 3);
     let strip = |text: &Vec<usize>| {
-        let is_template: Vec<bool> = text.windows(3).map(|run| sharers[run] >= TEMPLATE).collect();
-        let is_own = |at: usize| !is_template.iter().take(at + 1).skip(at.saturating_sub(2)).any(|it| *it);
-        let own: Vec<usize> = (0..text.len()).filter(|&at| is_own(at)).map(|at| text[at]).collect();
+        let is_template: Vec<bool> = text.windows(3).map(|run| sharers[run] >= many).collect();
+        let in_template =
+            |at: usize| is_template.iter().take(at + 1).skip(at.saturating_sub(2)).any(|it| *it);
+        let is_own = |at: &usize| !in_template(*at) && sharers[&text[*at..=*at]] < most;
+        let own: Vec<usize> = (0..text.len()).filter(is_own).map(|at| text[at]).collect();
         if own.is_empty() { text.clone() } else { own }
     };
     texts.par_iter().map(strip).collect()

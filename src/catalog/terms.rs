@@ -13,14 +13,14 @@ pub struct Term {
 }
 
 /// In order, for a binary search.
-const STOP_WORDS: [&str; 96] = [
+const STOP_WORDS: [&str; 98] = [
     "a", "about", "all", "also", "always", "am", "an", "and", "any", "are", "as", "ask", "asked", "asks",
     "at", "be", "been", "but", "by", "can", "could", "did", "do", "does", "e", "for", "from", "g", "gt",
     "has", "have", "help", "how", "i", "if", "in", "into", "invoke", "is", "it", "its", "just", "ll", "lt",
-    "m", "me", "my", "need", "needs", "no", "not", "of", "on", "or", "our", "please", "re", "s", "should",
-    "so", "some", "such", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they",
-    "this", "those", "to", "up", "us", "use", "used", "using", "ve", "want", "wants", "was", "we", "were",
-    "what", "when", "whenever", "which", "who", "will", "with", "would", "you", "your",
+    "m", "me", "my", "need", "needs", "never", "no", "not", "of", "on", "or", "our", "please", "re", "s",
+    "should", "so", "some", "such", "t", "than", "that", "the", "their", "them", "then", "there", "these",
+    "they", "this", "those", "to", "up", "us", "use", "used", "using", "ve", "want", "wants", "was", "we",
+    "were", "what", "when", "whenever", "which", "who", "will", "with", "without", "would", "you", "your",
 ];
 
 /// Scripts written without spaces: Han, hiragana and katakana.
@@ -36,7 +36,7 @@ pub fn of(text: &str) -> Vec<Term> {
     } else {
         text.nfkc().collect::<String>().to_lowercase()
     };
-    let text = text.replace("c++", "cpp").replace("c#", "csharp");
+    let text = text.replace("c++", "cpp").replace("c#", "csharp").replace("this skill", "");
     let mut terms = Vec::new();
     for run in prose::words(&text) {
         let characters: Vec<char> = run.chars().collect();

@@ -44,7 +44,7 @@ pub fn write_out(example: Example) -> Written {
             Part::File(path, text) => drop(written.files.insert(format!("tidy/{path}"), format!("{text}\n"))),
             Part::At(path) => at = path.to_owned(),
             Part::LinkTo(target) => {
-                drop(written.links.insert(std::mem::replace(&mut at, format!("tidy/{target}")), target))
+                written.links.extend([(std::mem::replace(&mut at, format!("tidy/{target}")), target)])
             }
         }
     }

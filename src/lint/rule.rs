@@ -65,6 +65,8 @@ pub enum Needs {
 pub struct Rule {
     pub id: &'static str,
     pub summary: &'static str,
+    /// The summary's opposite: what is true of a skill that passes.
+    pub should_be: &'static str,
     /// Why it matters, and what the check leaves alone.
     pub explanation: &'static str,
     pub source: &'static str,

@@ -13,6 +13,7 @@ use crate::words;
 pub static SUPPRESSION_UNUSED: Rule = Rule {
     id: "suppression-unused",
     summary: "An `allow` comment silences nothing",
+    should_be: "Every `allow` comment silences something",
     explanation: "A stale comment would hide the next real finding on its line, and a misspelled one does not do \
         what its author thinks. A comment for a rule that this run leaves out is not judged.",
     source: "The suppression syntax of this tool",

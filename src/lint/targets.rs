@@ -84,10 +84,18 @@ impl<'a> Target<'a> {
 
 fn is_stand_in(path: &str) -> bool {
     let has_word = |list: &[&str]| prose::words(path).any(|word| list.contains(&word));
-    path.contains("path/to")
+    ["path/to", "script_name.", "script-name.", "file_name.", "file-name."]
+        .iter()
+        .any(|part| path.contains(part))
         || has_word(&[
-            "foo", "bar", "baz", "xxx", "XXX", "xyz", "NNN", "NNNN", "NN", "YYYY", "your", "my", "X", "N",
+            "foo", "bar", "baz", "xxx", "XXX", "xyz", "NNN", "NNNN", "NN", "YYYY", "filename", "your", "my",
+            "X", "N",
         ])
+}
+
+/// Such a skill's `${CLAUDE_PLUGIN_ROOT}` is the root of the plugin that its user is writing.
+pub fn teaches_plugins(skill: &Skill<'_>) -> bool {
+    prose::has_stem(skill.field("description").unwrap_or_default(), &["plugin"])
 }
 
 /// A file whose paths belong to what will be made from it, not to the skill.
@@ -121,10 +129,10 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
     let before = &document.text[line.start..span.start];
     let sentence =
         before.rsplit_once(". ").filter(|(head, _)| !head.ends_with("e.g")).map_or(before, |(_, last)| last);
-    let marks_sample = before.contains(['❌', '✅']) || prose::has(before, &["bad:", "good:", "wrong:"]);
+    let marks_sample = before.contains(['❌', '✅', '✗']) || prose::has(before, &["bad:", "good:", "wrong:"]);
     marks_sample
         || prose::has(sentence, &CUES)
-        || prose::has(&document.text[span.end..line.end], &CUES[14..])
+        || prose::has(&document.text[span.end..line.end], &["if it exists", "if present", "would be"])
         || prose::has(prose::lead_in(document, span.start), &CUES[..11])
 }
 

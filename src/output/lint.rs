@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use annotate_snippets::renderer::DecorStyle;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use owo_colors::OwoColorize;
 
 use super::escape;
@@ -16,7 +16,7 @@ const SHOWN_IN_FULL: usize = 5;
 
 pub fn text(report: &Report) -> String {
     let width = Stream::Out.width();
-    let renderer = Renderer::styled().decor_style(DecorStyle::Ascii).term_width(width.unwrap_or(140));
+    let renderer = Renderer::styled().decor_style(DecorStyle::Ascii).term_width(width.unwrap_or(140) - 2);
     let mut runs: BTreeMap<(std::cmp::Reverse<Severity>, &str), Vec<&Finding>> = BTreeMap::new();
     for finding in &report.findings {
         runs.entry((std::cmp::Reverse(finding.severity), finding.rule)).or_default().push(finding);
@@ -54,19 +54,24 @@ fn in_full(finding: &Finding, renderer: &Renderer, width: Option<usize>) -> Stri
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::INFO,
     };
-    let place = format!("{}:{}:{}", escape::line(&finding.path), finding.line, finding.column);
-    let mut group = Group::with_level(level).element(Origin::path(place));
-    if let Some(excerpt) = &finding.excerpt {
+    let place = format!(
+        "  {} {}:{}:{}\n",
+        "-->".blue().bold(),
+        escape::line(&finding.path),
+        finding.line,
+        finding.column
+    );
+    let source = finding.excerpt.as_ref().map(|excerpt| {
         let shown = |text: &str| escape::line(&text.replace('\t', "    ")).into_owned();
         let start = shown(&excerpt.text[..excerpt.mark.start]).len();
         let mark = AnnotationKind::Primary.span(start..start + shown(excerpt.marked()).len());
-        group =
-            group.element(Snippet::source(shown(&excerpt.text)).line_start(finding.line).annotation(mark));
-    }
+        let snippet = Snippet::source(shown(&excerpt.text)).line_start(finding.line).annotation(mark);
+        textwrap::indent(&renderer.render(&[Group::with_level(level).element(snippet)]), "  ") + "\n"
+    });
     let remedy = format!("{}{}", finding.fix, if finding.fixable { " --fix does this." } else { "" });
     wrap(&format!("{}: {}", label(finding), escape::line(&finding.message)), width, "", "  ")
-        + &renderer.render(&[group])
-        + "\n"
+        + &place
+        + &source.unwrap_or_default()
         + &wrap(&escape::line(&remedy), width, &format!("  {} ", "fix:".bold()), "       ")
         + "\n"
 }

@@ -49,14 +49,14 @@ pub fn table(report: &Report) -> String {
                     .map(|text| wrap(&escape::line(&text), width, "    ", "    ").dimmed().to_string()),
             );
         }
-        out += &format!("{}\n{}\n", total(cost).bold(), bar(cost, report.budget, width));
+        out += &format!("{}\n{}\n", total(cost).bold(), bar(cost, report, width));
     }
     if report.groups.len() > 1 {
         out += &format!(
             "{}\n{}\n{}\n",
             "All together".bold(),
             total(&report.total).bold(),
-            bar(&report.total, report.budget, width)
+            bar(&report.total, report, width)
         );
     }
     let [least, most] = BUILT_IN.map(thousands);
@@ -82,7 +82,9 @@ fn remark(entry: &Entry) -> Option<String> {
     }
 }
 
-fn bar(cost: &Cost, budget: usize, width: Option<usize>) -> String {
+fn bar(cost: &Cost, report: &Report, width: Option<usize>) -> String {
+    let budget = report.budget;
+    let alone = if cost.skills < report.total.skills { ", with no other group" } else { "" };
     let used = BUILT_IN[1] + cost.listing_characters;
     let cells = |characters: usize| (characters * BAR).div_ceil(budget.max(1)).min(BAR);
     let (built_in, own) = (cells(BUILT_IN[1]), "█".repeat(cells(used) - cells(BUILT_IN[1])));
@@ -107,6 +109,10 @@ fn bar(cost: &Cost, budget: usize, width: Option<usize>) -> String {
         }
     };
     let (built_in, free) = ("▒".repeat(built_in), "·".repeat(BAR - cells(used)));
-    format!("  {}{own}{} {}% of the budget\n", built_in.dimmed(), free.dimmed(), used * 100 / budget.max(1))
-        + &wrap(&verdict, width, "  ", "  ")
+    format!(
+        "  {}{own}{} {}% of the budget{alone}\n",
+        built_in.dimmed(),
+        free.dimmed(),
+        used * 100 / budget.max(1)
+    ) + &wrap(&verdict, width, "  ", "  ")
 }

@@ -142,8 +142,8 @@ pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec
         ),
         (&["link-broken"], links > 0, format!("No link to a file is broken, of {links}.")),
         (
-            &["reference-deep", "body-too-long"],
-            measures.references > 0,
+            &["reference-deep", "body-too-long", "link-broken"],
+            measures.references > 0 && links > 0,
             format!(
                 "Detail is kept in {references}, and SKILL.md to {}.",
                 count(measures.body_lines, "line")

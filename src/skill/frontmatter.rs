@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::retry;
 use super::text::{BOM, lines};
-use super::yaml::{self, Margin, Node, Value};
+use super::yaml::{self, Dialect, Node, Value};
 use crate::edit::{self, Edit, Span};
 
 pub const SIZE_LIMIT: usize = 64 << 10;
@@ -115,9 +115,13 @@ impl Frontmatter {
 
     fn parse(&mut self, text: &str, reader: Reader) {
         let source = &text[self.block.clone()];
-        let margin = if reader == Reader::Codex { Margin::Ignored } else { Margin::Enforced };
+        let dialect = match reader {
+            Reader::Strict | Reader::ClaudeCode => Dialect::Bun,
+            Reader::Tolerant => Dialect::Standard,
+            Reader::Codex => Dialect::Libyaml,
+        };
         let attempt = |source: &str, edits: &[Edit]| {
-            yaml::parse(source, margin, |at| {
+            yaml::parse(source, dialect, |at| {
                 text.floor_char_boundary(self.block.start + edit::offset_before(edits, at))
             })
         };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, StructureStyle};
 
-use crate::edit::Span;
+use crate::edit::{self, Edit, Span};
 
 pub const NESTING_LIMIT: usize = 64;
 
@@ -84,11 +84,14 @@ impl Error {
     }
 }
 
-/// Whether a quoted or bracketed value may go on in column 0. YAML says no; libyaml allows it.
+/// Where the loaders' parsers part from YAML 1.2.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Margin {
-    Enforced,
-    Ignored,
+pub enum Dialect {
+    Standard,
+    /// Claude Code's: a raw control character is text.
+    Bun,
+    /// Codex's: a quoted or bracketed value may go on in column 0.
+    Libyaml,
 }
 
 struct Open {
@@ -100,23 +103,61 @@ struct Open {
 }
 
 /// One document, or `None` for none. `in_file` maps an offset in `source` to the original file.
-pub fn parse(source: &str, margin: Margin, in_file: impl Fn(usize) -> usize) -> Result<Option<Node>, Error> {
+pub fn parse(
+    source: &str,
+    dialect: Dialect,
+    in_file: impl Fn(usize) -> usize,
+) -> Result<Option<Node>, Error> {
     // The parser would take a NUL for the end of the input.
     if let Some(at) = source.find('\0') {
         return Err(Error::new(in_file(at), "a NUL character"));
     }
+    let is_control = |c: char| dialect == Dialect::Bun && c.is_control() && !"\t\r\n".contains(c);
+    let disguise = |(at, control): (usize, &str)| Edit {
+        span: at..at + control.len(),
+        with: control.chars().map(to_private).collect(),
+    };
+    let edits: Vec<Edit> = source.match_indices(is_control).map(disguise).collect();
+    match edits.is_empty() {
+        true => build(source, dialect, &in_file, |text| text),
+        false => build(
+            &edit::apply(source, &edits),
+            dialect,
+            &|at| in_file(edit::offset_before(&edits, at)),
+            |text| text.chars().map(from_private).collect(),
+        ),
+    }
+}
+
+/// Control characters pass the parser as characters of the last private plane.
+const PRIVATE: u32 = 0x10_FF00;
+
+fn to_private(control: char) -> char {
+    char::from_u32(PRIVATE + control as u32).unwrap_or(control)
+}
+
+fn from_private(c: char) -> char {
+    (c as u32).checked_sub(PRIVATE).and_then(char::from_u32).filter(|it| it.is_control()).unwrap_or(c)
+}
+
+fn build(
+    source: &str,
+    dialect: Dialect,
+    in_file: &dyn Fn(usize) -> usize,
+    restore: fn(String) -> String,
+) -> Result<Option<Node>, Error> {
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, Node> = HashMap::new();
     let mut root = None;
     for event in Parser::new_from_str(source) {
-        let (event, place) = event.map_err(|error| explain(&error, source, &in_file))?;
+        let (event, place) = event.map_err(|error| explain(&error, source, in_file))?;
         let Span { mut start, end } = place.byte_range().unwrap_or_default();
         let (value, anchor, plain, delimited) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let plain = style.kind() == ScalarKind::Plain;
                 let quoted = matches!(style.kind(), ScalarKind::SingleQuoted | ScalarKind::DoubleQuoted);
-                let value =
-                    if plain && tag.is_none() { resolve(value.into()) } else { Value::Text(value.into()) };
+                let text = restore(value.into());
+                let value = if plain && tag.is_none() { resolve(text) } else { Value::Text(text) };
                 (Rc::new(value), anchor_id, plain, quoted)
             }
             Event::Alias { anchor_id, .. } => match anchors.get(&anchor_id) {
@@ -156,7 +197,7 @@ pub fn parse(source: &str, margin: Margin, in_file: impl Fn(usize) -> usize) -> 
         let span = start.min(end)..end;
         let in_block = open.last().is_some_and(|parent| !parent.is_flow);
         if let Some(at) =
-            (delimited && in_block && margin == Margin::Enforced).then(|| outdent(source, &span)).flatten()
+            (delimited && in_block && dialect != Dialect::Libyaml).then(|| outdent(source, &span)).flatten()
         {
             return Err(Error::new(in_file(at), "a value goes on in column 0, without an indent"));
         }
@@ -176,7 +217,7 @@ pub fn parse(source: &str, margin: Margin, in_file: impl Fn(usize) -> usize) -> 
 }
 
 pub fn is_valid(source: &str) -> bool {
-    parse(source, Margin::Enforced, |at| at).is_ok()
+    parse(source, Dialect::Standard, |at| at).is_ok()
 }
 
 /// `text` as a quoted scalar that reads back the same.
@@ -238,6 +279,12 @@ fn explain(error: &ScanError, source: &str, in_file: impl Fn(usize) -> usize) ->
         ErrorKind::UnknownAnchor => "a value that starts with `*`, which YAML reads as an alias".into(),
         ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation | ErrorKind::TabNotAllowed => {
             "a tab used as an indent".into()
+        }
+        ErrorKind::ExpectedBlockMappingKey => "text after a value that had already ended".into(),
+        ErrorKind::CommentInterceptedScalar => "` #` starts a comment inside a wrapped value".into(),
+        ErrorKind::InvalidBlockScalarHeader => "text on the line of a `|` or `>`".into(),
+        ErrorKind::UnexpectedCharacter { character, .. } => {
+            format!("`{character}` cannot stand here without quotes")
         }
         _ => error.info(),
     };

@@ -9,6 +9,7 @@ pub const LONGEST: usize = 500;
 pub static BODY_TOO_LONG: Rule = Rule {
     id: "body-too-long",
     summary: "`SKILL.md` is over 500 lines",
+    should_be: "The body is short enough to load on every use",
     explanation: "Every line is loaded each time the skill is used, while a reference file is read only when needed. \
         The `headings` standard holds a router to 100 lines.",
     source: SPECIFICATION,
@@ -35,6 +36,7 @@ pub static BODY_TOO_LONG: Rule = Rule {
 pub static ROUTER_CANDIDATE: Rule = Rule {
     id: "router-candidate",
     summary: "A simple skill is over 200 lines",
+    should_be: "A long skill routes to its workflows",
     explanation: "At that size it often holds several workflows, of which any one task needs one.",
     source: HEADINGS,
     evidence: Verified,
@@ -53,6 +55,7 @@ pub static ROUTER_CANDIDATE: Rule = Rule {
 pub static FENCE_UNCLOSED: Rule = Rule {
     id: "fence-unclosed",
     summary: "A code fence swallows the rest of the file",
+    should_be: "Every fence is closed",
     explanation: "Whatever follows reads as code, not as instructions. The usual cause is a fence inside a fence of \
         the same length, which closes the outer one early.",
     source: COMMONMARK,
@@ -87,6 +90,7 @@ pub static FENCE_UNCLOSED: Rule = Rule {
 pub static BLOCK_LARGE: Rule = Rule {
     id: "block-large",
     summary: "A code block of 30 lines or more is inline",
+    should_be: "No inline block has 30 lines or more",
     explanation: "A long template is loaded on every use, though only some uses need it.",
     source: CHECKLIST,
     evidence: Verified,

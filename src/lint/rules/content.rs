@@ -9,6 +9,7 @@ use crate::paths;
 pub static CONTENT_DUPLICATE: Rule = Rule {
     id: "content-duplicate",
     summary: "A paragraph of 20 words or more stands twice",
+    should_be: "No paragraph stands twice",
     explanation: "It is paid for twice, and the two copies drift apart. All of the skill's Markdown is compared, \
         letter case and punctuation aside. Templates are left alone.",
     source: STANDARDS,
@@ -43,6 +44,7 @@ pub static CONTENT_DUPLICATE: Rule = Rule {
 pub static FILLER_PHRASE: Rule = Rule {
     id: "filler-phrase",
     summary: "A phrase adds words and no meaning",
+    should_be: "Every phrase instructs",
     explanation: "\"It is important to note that\" costs tokens on every use and changes nothing that the agent does.",
     source: HEADINGS,
     evidence: Pattern,
@@ -82,6 +84,7 @@ pub static FILLER_PHRASE: Rule = Rule {
 pub static EXAMPLE_ABSTRACT: Rule = Rule {
     id: "example-abstract",
     summary: "An example holds no number, path or code",
+    should_be: "Examples have real values",
     explanation: "An agent cannot compare its own result with an example that has no real values in it.",
     source: XML,
     evidence: Pattern,
@@ -113,8 +116,9 @@ pub static EXAMPLE_ABSTRACT: Rule = Rule {
 pub static TOO_MANY_OPTIONS: Rule = Rule {
     id: "too-many-options",
     summary: "Three or more ways are offered, with no default",
+    should_be: "A choice has a default",
     explanation: "The agent has to choose, and chooses differently each time. It counts a sentence such as \"you can use \
-        A, B or C\", and a run of Option 1, 2 and 3, unless a default is named nearby.",
+        A, B or C\", and a run of Option 1, 2 and 3, unless a default is named nearby or the user is to choose.",
     source: XML,
     evidence: Pattern,
     needs: Needs::EnglishBody,
@@ -132,12 +136,12 @@ pub static TOO_MANY_OPTIONS: Rule = Rule {
         let offers = prose::in_prose(
             body,
             &[
-                "can use",
-                "could use",
-                "may use",
+                "you can use",
+                "you could use",
+                "you may use",
                 "use either",
-                "choose from",
-                "choose between",
+                "choose from ",
+                "choose between ",
                 "options include",
                 "options are",
             ],
@@ -153,8 +157,11 @@ pub static TOO_MANY_OPTIONS: Rule = Rule {
                 ors.len() >= 2 || sentence[..last.start].trim_end_matches([',', ' ']).contains(',')
             }) && !has_default(span, 300)
         });
-        let third = prose::in_prose(body, &["option 3", "option c", "approach 3", "alternative 3"])
-            .filter(|span| !has_default(span, 1500));
+        let third =
+            prose::in_prose(body, &["option 3", "option c", "approach 3", "alternative 3"]).filter(|span| {
+                !has_default(span, 1500)
+                    && !prose::has(around(span, 1500), &["ask", "user", "user's", "choice"])
+            });
         hits(offers.chain(third.take(1)).map(|span| {
             Hit::new(
                 body,

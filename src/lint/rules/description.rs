@@ -15,6 +15,7 @@ fn length(cx: &Context<'_>) -> Option<usize> {
 pub static DESCRIPTION_MISSING: Rule = Rule {
     id: "description-missing",
     summary: "The frontmatter has no `description`",
+    should_be: "The frontmatter has a description",
     explanation: "The description is all that a model sees when it picks a skill. Claude Code lists the first line \
         of the body in its place; other loaders do not load the skill.",
     source: LOADERS,
@@ -51,6 +52,7 @@ pub static DESCRIPTION_MISSING: Rule = Rule {
 pub static DESCRIPTION_TOO_LONG: Rule = Rule {
     id: "description-too-long",
     summary: "The description is past the loader's limit",
+    should_be: "The description is within the limit",
     explanation: "Claude Code cuts the description and `when_to_use` together at 1,536 characters, and Codex lists \
         1,024. The specification refuses more than 1,024. The end, which is lost, is where the triggers often stand.",
     source: LOADERS,
@@ -89,6 +91,7 @@ pub static DESCRIPTION_TOO_LONG: Rule = Rule {
 pub static DESCRIPTION_MARKUP: Rule = Rule {
     id: "description-markup",
     summary: "The description holds an angle bracket",
+    should_be: "The description is plain words",
     explanation: "An upload to claude.ai or the API refuses `<` and `>` there.",
     source: UPLOADS,
     evidence: Verified,
@@ -109,6 +112,7 @@ pub static DESCRIPTION_MARKUP: Rule = Rule {
 pub static DESCRIPTION_TOO_SHORT: Rule = Rule {
     id: "description-too-short",
     summary: "The description is under 50 characters",
+    should_be: "The description has 50 characters or more",
     explanation: "So few words cannot say both what the skill does and when to use it.",
     source: DISCOVERY,
     evidence: Verified,
@@ -131,6 +135,7 @@ pub static DESCRIPTION_TOO_SHORT: Rule = Rule {
 pub static DESCRIPTION_LENGTH: Rule = Rule {
     id: "description-length",
     summary: "The description is outside 150 to 500 characters",
+    should_be: "The description has 150 to 500 characters",
     explanation: "A shorter one lacks the words that users say, and a longer one spends the listing budget. Under 50 \
         is `description-too-short` instead.",
     source: DISCOVERY,

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::prelude::*;
-use crate::lint::invocation;
+use crate::lint::{invocation, targets};
 use crate::skill::text;
 
 pub static SHELL_IN_EXAMPLE: Rule = Rule {
     id: "shell-in-example",
     summary: "Inline shell inside a fence or a code span will run",
+    should_be: "No example runs",
     explanation: "Claude Code runs a backticked command that follows white space and `!` each time the skill is \
         invoked, and a fence does not protect it. The same form in prose is taken as meant.",
     source: OBSERVED,
@@ -33,6 +34,7 @@ pub static SHELL_IN_EXAMPLE: Rule = Rule {
 pub static ARGUMENT_IN_CODE: Rule = Rule {
     id: "argument-in-code",
     summary: "`$1` stands in a code block of a skill that takes no arguments",
+    should_be: "Code reaches the model as written",
     explanation: "When the skill is invoked with that many words after its name, Claude Code puts them in place of \
         `$0`, `$1` and so on, in fences too. Each block is reported once. Prices, single-quoted awk programs, and \
         skills that declare or use arguments are left alone.",
@@ -103,6 +105,7 @@ fn in_awk(body: &Document, block_start: usize, span: &Span) -> bool {
 pub static VARIABLE_UNKNOWN: Rule = Rule {
     id: "variable-unknown",
     summary: "Nothing defines or replaces a variable for the skill's folder",
+    should_be: "Every path variable has a value",
     explanation: "Claude Code replaces `${CLAUDE_SKILL_DIR}`, with its braces, in the body and reportedly not under \
         `hooks`, and `${CLAUDE_PLUGIN_ROOT}` only in a plugin. Anything else reaches the shell unset, and the path \
         starts at `/`. A variable that the body assigns or explains is left alone.",
@@ -128,7 +131,6 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
     ];
     let (body, mut seen) = (cx.body, HashSet::new());
     let hooks = body.front.pair("hooks").map_or(0..0, |(key, value)| key.span.start..value.span.end);
-    let about_plugins = || prose::has_stem(cx.skill.field("description").unwrap_or_default(), &["plugin"]);
     hits(body.text.match_indices('$').filter_map(|(at, _)| {
         let braced = body.text[at + 1..].starts_with('{');
         let rest = &body.text[at + 1 + usize::from(braced)..];
@@ -143,7 +145,7 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
             return None;
         }
         let (why, remedy) = match name {
-            "CLAUDE_PLUGIN_ROOT" if in_hooks || about_plugins() => return None,
+            "CLAUDE_PLUGIN_ROOT" if in_hooks || targets::teaches_plugins(cx.skill) => return None,
             "CLAUDE_SKILL_DIR" if in_hooks => (
                 "is reported not to be replaced under `hooks`",
                 "Start the path at `${CLAUDE_PROJECT_DIR}`, or at `${CLAUDE_PLUGIN_ROOT}` in a plugin.",
@@ -159,7 +161,8 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
             _ => ("is not a variable that Claude Code sets", "Use `${CLAUDE_SKILL_DIR}`."),
         };
         let span = at..body.text.len() - after.len();
-        let message = format!("`{}` {why}, so the shell reads it as empty", body.slice(&span));
+        let message =
+            format!("`{}` {why}, so a shell reads it as empty and the agent has to guess", body.slice(&span));
         Some(Hit::new(body, span, message, remedy))
     }))
 }

@@ -9,6 +9,7 @@ use crate::skill::{text, yaml};
 pub static FRONTMATTER_MISSING: Rule = Rule {
     id: "frontmatter-missing",
     summary: "There is no frontmatter",
+    should_be: "The file opens with frontmatter",
     explanation: "Claude Code lists the first line of the body, which seldom says when to use the skill. Other \
         loaders do not load it.",
     source: LOADERS,
@@ -30,6 +31,7 @@ pub static FRONTMATTER_MISSING: Rule = Rule {
 pub static FRONTMATTER_MISPLACED: Rule = Rule {
     id: "frontmatter-misplaced",
     summary: "The frontmatter is not where loaders look for it",
+    should_be: "The frontmatter stands first, between two lines of `---`",
     explanation: "It must open on the first line with `---` alone, and be closed. A blank line or a comment above \
         it makes it part of the body. `--fix` drops blank lines, unless that would bring a key such as \
         `allowed-tools` into force.",
@@ -68,6 +70,7 @@ fn misplaced(cx: &Context<'_>) -> Vec<Hit> {
 pub static FRONTMATTER_INVALID: Rule = Rule {
     id: "frontmatter-invalid",
     summary: "The frontmatter is not a YAML map, even after the loader's retry",
+    should_be: "The frontmatter is a YAML map",
     explanation: "Claude Code then drops every field without a word, `disable-model-invocation` included. The usual \
         causes are a colon in a wrapped value, a wrapped line with no indent, and a stray quote or backslash.",
     source: LOADERS,
@@ -86,6 +89,7 @@ pub static FRONTMATTER_INVALID: Rule = Rule {
 pub static FRONTMATTER_NEEDS_REPAIR: Rule = Rule {
     id: "frontmatter-needs-repair",
     summary: "The frontmatter is invalid YAML that only a loader's retry saves",
+    should_be: "The frontmatter is valid YAML as written",
     explanation: "Claude Code and Codex try again with some values quoted, each in its own way. Other loaders \
         reject the skill, and one more edit, such as wrapping the line, can defeat the retry.",
     source: LOADERS,
@@ -140,6 +144,7 @@ fn ending(text: &str) -> String {
 pub static DESCRIPTION_CUT: Rule = Rule {
     id: "description-cut",
     summary: "Part of the description is dropped",
+    should_be: "The whole description is read",
     explanation: "In an unquoted value, a space and `#` start a comment. Claude Code also ends the frontmatter at \
         the first `---`, even inside quotes. `when_to_use` is checked too. A `# remark` after a finished sentence is \
         taken for a real comment.",

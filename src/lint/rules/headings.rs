@@ -25,6 +25,7 @@ const STANDARD_NAMES: [(&str, &str); 9] = [
 pub static HEADING_MISSING: Rule = Rule {
     id: "heading-missing",
     summary: "A section that the skill's type requires is missing",
+    should_be: "Every section of the skill's type is there",
     explanation: "A router (it has `## Intake`, `## Routing` or `workflows/`) needs Essential Principles, Intake and \
         Routing. A tool (`## Prerequisites` and no `## Process`) needs Essential Principles, Prerequisites, Quick Start \
         and Success Criteria. Any other skill needs Essential Principles, Quick Start, Process and Success Criteria.",
@@ -51,6 +52,7 @@ pub static HEADING_MISSING: Rule = Rule {
 pub static HEADING_LEVEL_SKIP: Rule = Rule {
     id: "heading-level-skip",
     summary: "A heading skips a level",
+    should_be: "Headings go down one level at a time",
     explanation: "The outline no longer shows which section the heading belongs to.",
     source: HEADINGS,
     evidence: Verified,
@@ -79,6 +81,7 @@ pub static HEADING_LEVEL_SKIP: Rule = Rule {
 pub static HEADING_NONSTANDARD: Rule = Rule {
     id: "heading-nonstandard",
     summary: "A section has another name than the standard's",
+    should_be: "Sections have the same names in every skill",
     explanation: "Red Flags and Common Mistakes are Anti-Patterns; Rules and Guidelines are Essential Principles; Usage \
         is When to Use; Options and Menu are Intake; Dispatch and Navigation are Routing. Subsections are left alone.",
     source: HEADINGS,
@@ -102,6 +105,7 @@ pub static HEADING_NONSTANDARD: Rule = Rule {
 pub static BLOCKQUOTE_SUMMARY: Rule = Rule {
     id: "blockquote-summary",
     summary: "A blockquote stands right under the title",
+    should_be: "The body goes straight to its sections",
     explanation: "A summary there repeats the description, which the model has already read.",
     source: HEADINGS,
     evidence: Pattern,
@@ -111,7 +115,15 @@ pub static BLOCKQUOTE_SUMMARY: Rule = Rule {
     check: |cx| {
         let title = headings(cx).first().filter(|heading| heading.level == 1);
         let quote = title.zip(cx.body.markdown().quotes.first()).filter(|(title, quote)| {
-            cx.body.text.get(title.span.end..quote.start).is_some_and(|between| between.trim().is_empty())
+            let label = prose::words(cx.body.slice(quote)).next().unwrap_or_default();
+            let is_callout =
+                prose::is_any(label, &["note", "warning", "important", "caution", "prerequisite"]);
+            !is_callout
+                && cx
+                    .body
+                    .text
+                    .get(title.span.end..quote.start)
+                    .is_some_and(|between| between.trim().is_empty())
         });
         Vec::from_iter(quote.map(|(_, quote)| {
             Hit::new(
@@ -127,6 +139,7 @@ pub static BLOCKQUOTE_SUMMARY: Rule = Rule {
 pub static BODY_TRIGGER_SECTION: Rule = Rule {
     id: "body-trigger-section",
     summary: "The body has a When to Use or Triggers section",
+    should_be: "Triggers stand in the description",
     explanation: "The body is read only after the skill was picked, too late to help in picking it. A heading that \
         chooses between things inside the skill, such as When to Use Rebase, is left alone.",
     source: DISCOVERY,
@@ -161,6 +174,7 @@ pub static BODY_TRIGGER_SECTION: Rule = Rule {
 pub static VARIANTS_INLINE: Rule = Rule {
     id: "variants-inline",
     summary: "Three or more languages have a section each",
+    should_be: "Each language's detail is in its own file",
     explanation: "A task is in one language, and pays for the sections on all the others.",
     source: CHECKLIST,
     evidence: Pattern,

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use super::prelude::*;
 use super::values::{KEYS, SPECIFIED};
-use crate::skill::yaml::{self, Margin, Node};
+use crate::skill::yaml::{self, Dialect, Node};
 
 pub static KEY_DUPLICATE: Rule = Rule {
     id: "key-duplicate",
     summary: "A key appears twice",
+    should_be: "Each key stands once",
     explanation: "Claude Code keeps the last value and drops the first. Stricter parsers, Codex's among them, refuse \
         the file.",
     source: LOADERS,
@@ -41,6 +42,7 @@ fn duplicates<'a>(cx: &'a Context<'_>, pairs: &'a [(Node, Node)]) -> impl Iterat
 pub static KEY_MISSPELLED: Rule = Rule {
     id: "key-misspelled",
     summary: "A key is a near miss of a known one",
+    should_be: "Known keys are spelled as loaders know them",
     explanation: "Unknown keys are ignored in silence, so `disable_model_invocation` disables nothing. A key that \
         resembles no known key is fine, and so is a near miss beside the right spelling.",
     source: CLAUDE_DOCS,
@@ -100,6 +102,7 @@ pub(super) fn how_to_add(body: &Document, key: &str, usual: String) -> String {
 pub static KEY_UNKNOWN: Rule = Rule {
     id: "key-unknown",
     summary: "A key is outside the specification",
+    should_be: "Every key is in the specification",
     explanation: "An upload to claude.ai or the API refuses any key but `name`, `description`, `license`, \
         `compatibility`, `metadata` and `allowed-tools`.",
     source: UPLOADS,
@@ -130,6 +133,7 @@ pub static KEY_UNKNOWN: Rule = Rule {
 pub static MANUAL_ONLY_IGNORED: Rule = Rule {
     id: "manual-only-ignored",
     summary: "`disable-model-invocation` is set without Codex's own switch",
+    should_be: "A manual-only skill is manual in Codex too",
     explanation: "Codex ignores the key, so its model may still start a skill that was meant to be started by hand.",
     source: CODEX_DOCS,
     evidence: Verified,
@@ -152,7 +156,7 @@ pub static MANUAL_ONLY_IGNORED: Rule = Rule {
 
 fn codex_switch(cx: &Context<'_>) -> Option<()> {
     let bytes = cx.skill.files().read(&cx.skill.folder().join("agents/openai.yaml")).ok()?;
-    let root = yaml::parse(&String::from_utf8_lossy(&bytes), Margin::Ignored, |at| at).ok()??;
+    let root = yaml::parse(&String::from_utf8_lossy(&bytes), Dialect::Libyaml, |at| at).ok()??;
     root.get("policy")?
         .get("allow_implicit_invocation")?
         .scalar()?

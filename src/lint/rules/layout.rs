@@ -56,12 +56,15 @@ impl<'a> Mentions<'a> {
 fn unreached<'a>(cx: &Context<'a>) -> Vec<(&'a Document, Option<&'a Document>)> {
     let body = Mentions::of(cx.body);
     let others: Vec<(&Document, Mentions<'_>)> =
-        references(cx).map(|document| (document, Mentions::of(document))).collect();
+        cx.skill.references().iter().map(|document| (document, Mentions::of(document))).collect();
     let naming = |path: &Path| {
         others
             .iter()
             .take(1000)
-            .find(|(other, mentions)| other.path != path && mentions.names(path))
+            .find(|(other, mentions)| {
+                other.path != path
+                    && (mentions.names(path) || path.iter().count() > 2 && mentions.reaches(path))
+            })
             .map(|(other, _)| *other)
     };
     references(cx)
@@ -73,6 +76,7 @@ fn unreached<'a>(cx: &Context<'a>) -> Vec<(&'a Document, Option<&'a Document>)> 
 pub static LOOSE_FILE: Rule = Rule {
     id: "loose-file",
     summary: "A file lies beside `SKILL.md`",
+    should_be: "Each file is in the folder for its kind",
     explanation: "The standard keeps each kind of file in its folder. A licence and dot-files are left alone.",
     source: HEADINGS,
     evidence: Verified,
@@ -96,6 +100,7 @@ pub static LOOSE_FILE: Rule = Rule {
 pub static SUBFOLDER_PRESENT: Rule = Rule {
     id: "subfolder-present",
     summary: "The skill has a subfolder",
+    should_be: "The folder is flat",
     explanation: "This standard wants a flat folder, with every reference beside `SKILL.md`.",
     source: DISCOVERY,
     evidence: Verified,
@@ -118,6 +123,7 @@ pub static SUBFOLDER_PRESENT: Rule = Rule {
 pub static REFERENCE_DEEP: Rule = Rule {
     id: "reference-deep",
     summary: "A reference is more than one step from `SKILL.md`",
+    should_be: "Every reference is one step from `SKILL.md`",
     explanation: "An agent may read only part of a file that it reached through another. It counts when a reference \
         is in a nested folder, or when only another reference names it. Templates and examples are left alone.",
     source: STANDARDS,
@@ -161,6 +167,7 @@ pub static REFERENCE_DEEP: Rule = Rule {
 pub static REFERENCE_ORPHAN: Rule = Rule {
     id: "reference-orphan",
     summary: "Nothing names a reference",
+    should_be: "Every reference is named somewhere",
     explanation: "An agent reads a bundled file only when it is told of it. A README, a licence and the like are left alone.",
     source: DISCOVERY,
     evidence: Verified,
@@ -181,6 +188,7 @@ pub static REFERENCE_ORPHAN: Rule = Rule {
 pub static REFERENCE_UNCONDITIONAL: Rule = Rule {
     id: "reference-unconditional",
     summary: "A reference is never tied to a condition",
+    should_be: "References are loaded on a condition",
     explanation: "A file that is read on every use saves nothing over the same text inline. A mention counts as \
         conditional in a table row, or with an \"if\", a \"when\" or the like on its line, its list's lead-in or its heading.",
     source: CHECKLIST,
@@ -210,7 +218,8 @@ pub static REFERENCE_UNCONDITIONAL: Rule = Rule {
             let line = prose::line_of(body, span);
             let heading = body.markdown().heading_above(span.start).map_or("", |heading| &heading.text);
             line.trim_start().starts_with('|')
-                || line.contains(['→'])
+                || line.contains('→')
+                || line.split_whitespace().any(|word| word == "For")
                 || [line, prose::lead_in(body, span.start), heading]
                     .iter()
                     .any(|text| prose::has(text, &CUES))

@@ -11,12 +11,13 @@ use crate::edit::Edit;
 use crate::lint::targets::{self, Target};
 use crate::paths;
 use crate::skill::files::Kind;
-use crate::skill::markdown::Link;
+use crate::skill::markdown::{CodeBlock, Link};
 use crate::skill::{Lookup, is_markdown};
 
 pub static LINK_BROKEN: Rule = Rule {
     id: "link-broken",
     summary: "A relative link names no file",
+    should_be: "Every relative link leads to a file",
     explanation: "The agent follows the link, finds nothing, and goes on without what the file was to teach it. \
         Letter case counts, since it does on Linux. Outside `SKILL.md` it is a warning. URLs, placeholders, code, \
         examples, templates and paths into the user's own project are left alone.",
@@ -113,6 +114,7 @@ fn respell(document: &Document, link: &Link, written: &str, spelling: &str) -> O
 pub static ANCHOR_BROKEN: Rule = Rule {
     id: "anchor-broken",
     summary: "A link names a heading that the file does not have",
+    should_be: "Every fragment leads to a heading",
     explanation: "The agent is sent to a section that was renamed or removed. Only letters and digits are compared, \
         since renderers disagree on the rest, and HTML anchors count.",
     source: COMMONMARK,
@@ -171,6 +173,13 @@ fn squeeze(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// A fence of code that holds other fences has run past its intended end.
+fn is_stray(document: &Document, block: &CodeBlock) -> bool {
+    let content = document.slice(&block.content);
+    !["md", "markdown"].contains(&block.language())
+        && content[..content.floor_char_boundary(20_000)].contains("\n```")
+}
+
 impl Anchors {
     fn read(cx: &Context<'_>, file: &Path) -> Option<Self> {
         match file.strip_prefix(cx.skill.folder()).ok().and_then(|inside| cx.skill.document(inside)) {
@@ -193,7 +202,21 @@ impl Anchors {
             .flat_map(|mark| document.text.split(mark).skip(1));
         let explicit = explicit.filter_map(|rest| rest.split(['"', '\'', '}']).next());
         let tags = document.elements().iter().map(|element| element.name.as_str());
-        let squeezed = slugs.iter().map(String::as_str).chain(explicit).chain(tags).map(squeeze).collect();
+        // A heading that a stray fence swallowed is still there for an agent that searches the text.
+        let in_stray_fence =
+            |at: usize| document.markdown().block_at(at).is_some_and(|block| is_stray(document, block));
+        let swallowed = document
+            .lines()
+            .filter(|(at, line)| line.starts_with("##") && in_stray_fence(*at))
+            .map(|(_, line)| line);
+        let squeezed = slugs
+            .iter()
+            .map(String::as_str)
+            .chain(explicit)
+            .chain(tags)
+            .chain(swallowed)
+            .map(squeeze)
+            .collect();
         document.is_legible().then_some(Self { slugs, squeezed })
     }
 

@@ -15,6 +15,7 @@ fn normal(name: &str) -> String {
 pub static NAME_MISSING: Rule = Rule {
     id: "name-missing",
     summary: "The frontmatter has no `name`",
+    should_be: "The frontmatter has a name",
     explanation: "The specification requires it. Claude Code and Codex fall back on the folder's name.",
     source: SPECIFICATION,
     evidence: Verified,
@@ -32,6 +33,7 @@ pub static NAME_MISSING: Rule = Rule {
 pub static NAME_FORMAT: Rule = Rule {
     id: "name-format",
     summary: "The name breaks the specification",
+    should_be: "The name is lower-case words joined by hyphens",
     explanation: "A name is 1 to 64 lower-case letters, digits and single inner hyphens, in any script. Codex minds \
         only the length, and an upload also wants ASCII.",
     source: SPECIFICATION,
@@ -69,6 +71,7 @@ pub static NAME_FORMAT: Rule = Rule {
 pub static NAME_MISMATCH: Rule = Rule {
     id: "name-mismatch",
     summary: "The name differs from the folder",
+    should_be: "The name is the folder's",
     explanation: "The specification wants the two equal, after Unicode normalisation. Claude Code lists the skill \
         under its folder, with the name in brackets.",
     source: LOADERS,
@@ -98,6 +101,7 @@ pub static NAME_MISMATCH: Rule = Rule {
 pub static NAME_RESERVED: Rule = Rule {
     id: "name-reserved",
     summary: "The name holds `claude` or `anthropic`",
+    should_be: "The name holds no reserved word",
     explanation: "An upload to claude.ai or the API refuses such a name.",
     source: UPLOADS,
     evidence: Verified,
@@ -119,6 +123,7 @@ pub static NAME_RESERVED: Rule = Rule {
 pub static NAME_COLLISION: Rule = Rule {
     id: "name-collision",
     summary: "Two skills, or a skill and a command file, answer to one name",
+    should_be: "The name is the skill's alone",
     explanation: "Only one of them is reached by that name. Each plugin and each skills folder is a namespace of \
         its own, and only skills in the same run are compared. The `checklist` standard minds only a command file that \
         sets `disable-model-invocation`.",
@@ -175,6 +180,7 @@ fn collision(cx: &Context<'_>) -> Vec<Hit> {
 pub static NAME_CONVENTION: Rule = Rule {
     id: "name-convention",
     summary: "The name is neither verb-noun nor a gerund",
+    should_be: "The name says what is done",
     explanation: "The standard wants a name that says what is done: `tidy-logs` or `tidying-logs`. Verbs are known \
         from a list, so a rare one can be missed.",
     source: XML,

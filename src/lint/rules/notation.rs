@@ -8,6 +8,7 @@ use crate::lint::invocation;
 pub static BACKTICK_METACHAR: Rule = Rule {
     id: "backtick-metachar",
     summary: "A code span holds `!`, `*` or `?`",
+    should_be: "No code span holds `!`, `*` or `?`",
     explanation: "The standard fears that the shell will act on them. Only one form really runs, a `!` between white \
         space and a backtick, and only that is an error. The rest is one warning for the skill.",
     source: CHECKLIST,
@@ -51,6 +52,7 @@ pub static BACKTICK_METACHAR: Rule = Rule {
 pub static PLACEHOLDER_SYNTAX: Rule = Rule {
     id: "placeholder-syntax",
     summary: "A placeholder is not written `{lower}` or `{UPPER}`",
+    should_be: "Placeholders are `{lower}` or `{UPPER}`",
     explanation: "`{{x}}`, `{ UPPER }` and `{Mixed_case}` are reported, each once. `${ENV}` is fine, and so is a fence \
         in a language that has braces of its own.",
     source: CHECKLIST,
@@ -60,11 +62,10 @@ pub static PLACEHOLDER_SYNTAX: Rule = Rule {
     passes: &[Body("Sort {file} into {OUT_DIR} under ${HOME}.")],
     check: |cx| {
         let (body, mut seen) = (cx.body, std::collections::HashSet::new());
-        let opens = body
-            .text
-            .match_indices('{')
-            .map(|(at, _)| at)
-            .filter(|&at| at >= body.content().start && !body.text[..at].ends_with(['$', '{', '%', '=']));
+        let opens = body.text.match_indices('{').map(|(at, _)| at).filter(|&at| {
+            at >= body.content().start
+                && !body.text[..at].ends_with(|c: char| c.is_alphanumeric() || "${}%=".contains(c))
+        });
         hits(opens.filter_map(|at| {
             let near = &body.text[at..body.text.floor_char_boundary(at + 60)];
             let braces = if near.starts_with("{{") { 2 } else { 1 };
@@ -98,6 +99,7 @@ pub static PLACEHOLDER_SYNTAX: Rule = Rule {
 pub static EMOJI_PRESENT: Rule = Rule {
     id: "emoji-present",
     summary: "The text holds emoji",
+    should_be: "There are no emoji",
     explanation: "The standard allows plain marks only. ✓, ✗ and arrows are not emoji. Each file is reported once.",
     source: CHECKLIST,
     evidence: Verified,

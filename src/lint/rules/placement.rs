@@ -7,6 +7,7 @@ use crate::skill::Standing;
 pub static SKILL_FILE_MISNAMED: Rule = Rule {
     id: "skill-file-misnamed",
     summary: "The body is not a folder's `SKILL.md`",
+    should_be: "The body is `SKILL.md`, in a folder of its own",
     explanation: "Loaders look for a folder that holds `SKILL.md`, in that letter case. `skill.md`, or a file with \
         skill frontmatter directly in a skills folder, is passed over without a word.",
     source: LOADERS,
@@ -40,6 +41,7 @@ pub static SKILL_FILE_MISNAMED: Rule = Rule {
 pub static SKILL_TOO_DEEP: Rule = Rule {
     id: "skill-too-deep",
     summary: "The skill is grouped below the one level that is read",
+    should_be: "The skill is directly inside the skills folder",
     explanation: "Claude Code loads only the folders directly inside a skills folder. An example inside another \
         skill is left alone, and so is a path that a plugin's manifest names under `skills`.",
     source: OBSERVED,
@@ -58,6 +60,7 @@ pub static SKILL_TOO_DEEP: Rule = Rule {
 pub static SKILL_NESTED: Rule = Rule {
     id: "skill-nested",
     summary: "A `SKILL.md` sits inside another skill",
+    should_be: "No skill holds another `SKILL.md`",
     explanation: "Codex searches to any depth, so an example or a template becomes a skill of its own.",
     source: CODEX_DOCS,
     evidence: Verified,
@@ -78,6 +81,7 @@ pub static SKILL_NESTED: Rule = Rule {
 pub static SKILL_FILE_LINKED: Rule = Rule {
     id: "skill-file-linked",
     summary: "`SKILL.md` itself is a symbolic link",
+    should_be: "`SKILL.md` is a regular file",
     explanation: "Codex follows a linked folder, but is reported to skip a linked `SKILL.md`.",
     source: CODEX_DOCS,
     evidence: Verified,

@@ -7,6 +7,7 @@ use crate::skill::text::{self, Flaw};
 pub static FILE_UNREADABLE: Rule = Rule {
     id: "file-unreadable",
     summary: "A file cannot be read, or is past a limit",
+    should_be: "Every file can be read",
     explanation: "Nothing else can be said of a file that is a pipe, a broken link or closed to this user, or that \
         passes 4 MiB, 64 KiB of frontmatter or 64 levels of nesting. Outside `SKILL.md` it is a warning.",
     source: "The limits of this tool",
@@ -33,6 +34,7 @@ pub static FILE_UNREADABLE: Rule = Rule {
 pub static ENCODING: Rule = Rule {
     id: "encoding",
     summary: "`SKILL.md` is not UTF-8, or ends its lines with a bare CR",
+    should_be: "`SKILL.md` is UTF-8, with LF or CRLF",
     explanation: "Loaders read UTF-8 and split lines at LF. UTF-16, which Windows PowerShell writes, loses the \
         frontmatter whole; a legacy code page garbles each accented letter. CRLF is fine.",
     source: LOADERS,
@@ -64,6 +66,7 @@ pub static ENCODING: Rule = Rule {
 pub static BOM: Rule = Rule {
     id: "bom",
     summary: "The file starts with a byte order mark",
+    should_be: "The file starts with its dashes",
     explanation: "Claude Code steps over the mark. Codex is reported to miss the frontmatter behind it.",
     source: CODEX_DOCS,
     evidence: Verified,

@@ -15,6 +15,7 @@ pub static REQUIREMENT_MISSING: Rule =
     Rule {
         id: "requirement-missing",
         summary: "The folder has no `REQUIREMENT.md`",
+        should_be: "The folder has a `REQUIREMENT.md`",
         explanation: "The standard wants each skill to record the gap that it closes and what it must do.",
         source: AITK,
         evidence: Verified,
@@ -31,6 +32,7 @@ pub static REQUIREMENT_MISSING: Rule =
 pub static REQUIREMENT_SECTIONS: Rule = Rule {
     id: "requirement-sections",
     summary: "`REQUIREMENT.md` lacks a `Gap` or a `Must` heading",
+    should_be: "The requirement has a Gap and a Must",
     explanation: "Any level, letter case or emphasis counts. `Must not` is not `Must`, and a heading in a fence is code.",
     source: AITK,
     evidence: Verified,
@@ -52,6 +54,7 @@ pub static REQUIREMENT_SECTIONS: Rule = Rule {
 pub static README_PRESENT: Rule = Rule {
     id: "readme-present",
     summary: "The folder holds a `README.md`",
+    should_be: "The folder holds no `README.md`",
     explanation: "The standard keeps what an agent reads in `SKILL.md`, and the reasons in `REQUIREMENT.md`.",
     source: AITK,
     evidence: Verified,
@@ -72,6 +75,7 @@ pub static README_PRESENT: Rule = Rule {
 pub static FOLDER_NAME: Rule = Rule {
     id: "folder-name",
     summary: "The folder's name is not kebab-case",
+    should_be: "The folder's name is kebab-case",
     explanation: "The standard allows lower-case ASCII letters, digits and single inner hyphens.",
     source: AITK,
     evidence: Verified,

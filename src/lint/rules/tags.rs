@@ -63,6 +63,7 @@ fn structural(document: &Document) -> impl Iterator<Item = &Element> {
 pub static XML_TAG_PRESENT: Rule = Rule {
     id: "xml-tag-present",
     summary: "Prose is structured with an XML tag",
+    should_be: "Markdown headings give the structure",
     explanation: "The standard wants Markdown headings alone. Code, HTML and placeholders such as `<file>` are left \
         alone. Outside `SKILL.md` it is a warning.",
     source: HEADINGS,
@@ -97,6 +98,7 @@ pub static XML_TAG_PRESENT: Rule = Rule {
 pub static XML_TAG_MISSING: Rule = Rule {
     id: "xml-tag-missing",
     summary: "A required tag is missing",
+    should_be: "Every required tag is there",
     explanation: "Every skill needs `objective`, `quick_start` and `success_criteria`. A complex one whose description \
         speaks of payments or credentials also needs `security_checklist` and `validation`.",
     source: XML,
@@ -139,6 +141,7 @@ pub static XML_TAG_MISSING: Rule = Rule {
 pub static XML_TAG_UNCLOSED: Rule = Rule {
     id: "xml-tag-unclosed",
     summary: "A tag has no partner",
+    should_be: "Every tag has its partner",
     explanation: "Nothing shows where the section ends, or where it began. A placeholder inside a sentence is not a \
         tag. Outside `SKILL.md` it is a warning.",
     source: XML,
@@ -158,6 +161,8 @@ pub static XML_TAG_UNCLOSED: Rule = Rule {
                 Pairing::Unclosed => {
                     (format!("`<{name}>` is never closed"), format!("End the section with `</{name}>`."))
                 }
+                // A sample whose fence ended early leaves its last lines outside.
+                Pairing::Unopened if opened_in_code(document, name, tag.start) => return None,
                 Pairing::Unopened => (
                     format!("`</{name}>` closes nothing"),
                     format!("Start the section with `<{name}>`, or remove this."),
@@ -180,9 +185,17 @@ pub static XML_TAG_UNCLOSED: Rule = Rule {
     },
 };
 
+fn opened_in_code(document: &Document, name: &str, closer: usize) -> bool {
+    let from = document.text.ceil_char_boundary(closer.saturating_sub(2000));
+    let above = &document.text[from..closer];
+    let opener = above.rfind(&format!("<{name}>")).filter(|&at| !above[at..].contains(&format!("</{name}>")));
+    opener.is_some_and(|at| document.markdown().in_fence(from + at))
+}
+
 pub static HEADING_PRESENT: Rule = Rule {
     id: "heading-present",
     summary: "The text is structured with Markdown headings",
+    should_be: "XML tags give the structure",
     explanation: "The standard wants XML tags alone. Each heading in `SKILL.md` is reported with the tag to move to; a \
         reference is reported once, as a warning. Templates are left alone.",
     source: XML,
@@ -233,6 +246,7 @@ fn tag_for(title: &str, level: usize) -> String {
 pub static XML_TAGS_EXCESS: Rule = Rule {
     id: "xml-tags-excess",
     summary: "A simple skill has four or more optional tags",
+    should_be: "A simple skill has few tags",
     explanation: "Under 100 lines, the three required tags are usually enough. Only outermost tags are counted.",
     source: XML,
     evidence: Verified,

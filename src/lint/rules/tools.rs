@@ -51,6 +51,7 @@ fn first_use(body: &Document, tool: &str) -> Option<Span> {
 pub static ALLOWED_TOOLS_MISSING: Rule = Rule {
     id: "allowed-tools-missing",
     summary: "The frontmatter has no `allowed-tools`",
+    should_be: "`allowed-tools` is declared",
     explanation: "The key grants tools without a prompt while the skill runs. It restricts nothing: without it the \
         user's own permissions apply.",
     source: STANDARDS,
@@ -71,6 +72,7 @@ pub static ALLOWED_TOOLS_MISSING: Rule = Rule {
 pub static ALLOWED_TOOLS_UNDECLARED: Rule = Rule {
     id: "allowed-tools-undeclared",
     summary: "The body tells the agent to use a tool that `allowed-tools` leaves out",
+    should_be: "The tools that the body names are granted",
     explanation: "The tool still works, since the key restricts nothing, but the user may be asked for permission. \
         Only an instruction that names the tool counts.",
     source: DISCOVERY,
@@ -100,6 +102,7 @@ pub static ALLOWED_TOOLS_UNDECLARED: Rule = Rule {
 pub static ALLOWED_TOOLS_BROAD: Rule = Rule {
     id: "allowed-tools-broad",
     summary: "`allowed-tools` grants all of `Bash`",
+    should_be: "`Bash` is granted by command",
     explanation: "Any command then runs without a prompt while the skill is active.",
     source: DISCOVERY,
     evidence: Verified,
@@ -122,6 +125,7 @@ pub static ALLOWED_TOOLS_BROAD: Rule = Rule {
 pub static ALLOWED_TOOLS_UNUSED: Rule = Rule {
     id: "allowed-tools-unused",
     summary: "A granted tool has no sign of use",
+    should_be: "Only tools in use are granted",
     explanation: "A grant that the skill does not need is permission given for nothing. Tools that only read are not \
         judged, and the others are matched by name or by the verbs that call for them.",
     source: DISCOVERY,

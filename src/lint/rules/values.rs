@@ -44,9 +44,10 @@ pub const KEYS: [(&str, Holds); 20] = [
 pub static VALUE_TYPE: Rule = Rule {
     id: "value-type",
     summary: "A known key holds the wrong kind of value",
+    should_be: "Each known key holds its kind of value",
     explanation: "`description: [to do]` is a list, and `effort: huge` is outside its set; the loader goes on as if \
         the key were absent. Tool and model names are open sets and are not checked. Codex is held only to the keys \
-        that it reads, and only the specification wants `metadata` flat.",
+        that it reads, and `metadata` that is not flat is a warning under the specification.",
     source: "Claude Code's documentation of skills; the Agent Skills specification (agentskills.io)",
     evidence: Verified,
     needs: Needs::Fields,
@@ -56,20 +57,28 @@ pub static VALUE_TYPE: Rule = Rule {
         let is_read = |key: &str| {
             cx.profile.reader != Reader::Codex || ["name", "description", "metadata"].contains(&key)
         };
-        hits(KEYS.iter().filter(|(key, _)| is_read(key)).filter_map(|&(key, holds)| {
-            let (is, should_be) = mismatch(cx, key, holds, cx.body.front.get(key)?)?;
-            let outcome = match (cx.profile.reader, SPECIFIED.contains(&key)) {
-                (Reader::ClaudeCode, _) | (_, false) => "Claude Code does not use it as written",
-                _ => cx.without_fields(),
-            };
-            let quote =
-                if matches!(holds, Holds::Text) { ", in quotes if it starts with a bracket" } else { "" };
-            Some(cx.at_key(
-                key,
-                format!("`{key}` is {is}, so {outcome}"),
-                format!("Give it {should_be}{quote}."),
-            ))
-        }))
+        hits(
+            KEYS.iter()
+                .filter(|(key, _)| is_read(key))
+                .filter_map(|&(key, holds)| {
+                    let (is, should_be) = mismatch(cx, key, holds, cx.body.front.get(key)?)?;
+                    let outcome = match (cx.profile.reader, SPECIFIED.contains(&key)) {
+                        (Reader::ClaudeCode, _) | (_, false) => "Claude Code does not use it as written",
+                        _ => cx.without_fields(),
+                    };
+                    let quote = if matches!(holds, Holds::Text) {
+                        ", in quotes if it starts with a bracket"
+                    } else {
+                        ""
+                    };
+                    Some(cx.at_key(
+                        key,
+                        format!("`{key}` is {is}, so {outcome}"),
+                        format!("Give it {should_be}{quote}."),
+                    ))
+                })
+                .chain(nested_metadata(cx)),
+        )
     },
 };
 
@@ -81,7 +90,6 @@ fn mismatch(cx: &Context<'_>, key: &str, holds: Holds, node: &Node) -> Option<(S
         Value::Map(_) => "a map".to_owned(),
         _ => format!("`{}`", clip(cx.body.front.text(key)?, 40)),
     };
-    let is_nested = |node: &Node| matches!(node.value(), Value::List(_) | Value::Map(_));
     let wrong = |fits: bool, should_be: &str| (!fits).then(|| (is.clone(), should_be.to_owned()));
     match (holds, node.value()) {
         (Holds::ShortText(limit), Value::Text(text)) if text.trim().chars().count() > limit => Some((
@@ -106,18 +114,29 @@ fn mismatch(cx: &Context<'_>, key: &str, holds: Holds, node: &Node) -> Option<(S
                 &format!("one of: {}", set.join(", ")),
             )
         }
-        (Holds::Map, Value::Map(pairs))
-            if key == "metadata" && cx.profile.reader == Reader::Tolerant && !cx.profile.is_house =>
-        {
-            let (name, _) = pairs.iter().find(|(_, value)| is_nested(value))?;
-            Some((format!("not flat (see `{}`)", clip(name.scalar()?, 40)), "only texts as values".into()))
-        }
         (Holds::Map, value) => wrong(matches!(value, Value::Map(_)), "indented `key: value` lines"),
     }
 }
 
 /// Whether `value-type` speaks for this key, so that it is not also called missing.
 pub(super) fn is_mistyped(cx: &Context<'_>, key: &str) -> bool {
-    cx.profile.has(&VALUE_TYPE)
-        && cx.body.front.get(key).is_some_and(|node| matches!(node.value(), Value::List(_) | Value::Map(_)))
+    cx.profile.has(&VALUE_TYPE) && cx.body.front.get(key).is_some_and(is_nested)
+}
+
+fn is_nested(node: &Node) -> bool {
+    matches!(node.value(), Value::List(_) | Value::Map(_))
+}
+
+/// Only a warning: the specification forbids it, but its own validator lets it pass.
+fn nested_metadata(cx: &Context<'_>) -> Option<Hit> {
+    let pairs = cx
+        .body
+        .front
+        .get("metadata")
+        .filter(|_| cx.profile.reader == Reader::Tolerant && !cx.profile.is_house)?
+        .pairs();
+    let (key, _) = pairs.iter().find(|(_, value)| is_nested(value))?;
+    let message =
+        "the specification allows only texts under `metadata`, so a loader may drop this value or the skill";
+    Some(Hit::new(cx.body, key.span.clone(), message, "Write it as one text.").warning_if(true))
 }

@@ -25,19 +25,22 @@ fn failure_modes(body: &Document) -> Vec<Section> {
 }
 
 fn gate_words(body: &Document) -> impl Iterator<Item = usize> {
-    prose::find_all(&body.text, &["gate", "gates", "stop"])
-        .into_iter()
-        .filter(|span| body.text[span.clone()].bytes().all(|b| b.is_ascii_uppercase()))
-        .map(|span| span.start)
+    let is_shouted = |span: &Span| body.text[span.clone()].bytes().all(|byte| byte.is_ascii_uppercase());
+    let shouted =
+        prose::find_all(&body.text, &["gate", "gates", "stop", "abort"]).into_iter().filter(is_shouted);
+    let spoken =
+        prose::find_all(&body.text, &[", stop", "and stop", "gate:", "is the gate", "do not proceed"]);
+    shouted.chain(spoken).map(|span| span.start)
 }
 
 fn gate_sections(body: &Document) -> Vec<Section> {
-    shape::sections(body, |title| prose::has(title, &["gate", "gates"]))
+    shape::sections(body, |title| prose::has(title, &["gate", "gates", "checkpoint", "checkpoints"]))
 }
 
 pub static CRITERIA_UNVERIFIABLE: Rule = Rule {
     id: "criteria-unverifiable",
     summary: "The success criteria hold no command, path or number",
+    should_be: "An agent can check the success criteria",
     explanation: "An agent cannot check \"the logs are tidy\", and will say that it is so. Under `xml` it is an error \
         only for a complex skill.",
     source: STANDARDS,
@@ -46,10 +49,16 @@ pub static CRITERIA_UNVERIFIABLE: Rule = Rule {
     fires: &[Body("## Success Criteria\n\n1. The logs are tidy.")],
     passes: &[Body("## Success Criteria\n\n1. `sort -c app.log` passes.")],
     check: |cx| {
+        const COMMANDS: [&str; 12] = [
+            "cargo", "clippy", "eslint", "git", "mypy", "npm", "pnpm", "pyright", "pytest", "ruff", "tsc",
+            "vitest",
+        ];
+        let is_checkable = |section: &Section| {
+            shape::is_concrete(cx.body, &section.content)
+                || prose::has(cx.body.slice(&section.content), &COMMANDS)
+        };
         let sections = criteria(cx.body);
-        let vague = sections
-            .first()
-            .filter(|_| !sections.iter().any(|section| shape::is_concrete(cx.body, &section.content)));
+        let vague = sections.first().filter(|_| !sections.iter().any(is_checkable));
         Vec::from_iter(vague.map(|section| {
             Hit::new(
                 cx.body,
@@ -65,8 +74,9 @@ pub static CRITERIA_UNVERIFIABLE: Rule = Rule {
 pub static GATES_MISSING: Rule = Rule {
     id: "gates-missing",
     summary: "A complex skill has no point at which to stop and verify",
+    should_be: "Steps are verified before they are built upon",
     explanation: "A skill of 100 lines or more that has steps needs a `GATE`, a `STOP` or `<verification_gates>`, so \
-        that a failed step is not built upon.",
+        that a failed step is not built upon. \"If it fails, stop\" and the like count too.",
     source: XML,
     evidence: Pattern,
     needs: Needs::Text,
@@ -88,7 +98,9 @@ pub static GATES_MISSING: Rule = Rule {
 pub static PROCEDURE_HEAVY: Rule = Rule {
     id: "procedure-heavy",
     summary: "A complex skill is nearly all steps",
-    explanation: "Its lines of success criteria, gates and failure modes come to under a tenth of its lines of steps.",
+    should_be: "Verification takes at least a tenth as many lines as the steps",
+    explanation: "Its lines of success criteria, gates and failure modes come to under a tenth of its lines of steps. \
+        A step that validates or verifies counts as a gate.",
     source: XML,
     evidence: Pattern,
     needs: Needs::Text,
@@ -100,7 +112,8 @@ pub static PROCEDURE_HEAVY: Rule = Rule {
     )],
     check: |cx| {
         let body = cx.body;
-        let sections = [criteria(body), gate_sections(body), failure_modes(body)]
+        let verifying = shape::sections(body, |title| prose::has_stem(title, &["validat", "verif"]));
+        let sections = [criteria(body), gate_sections(body), failure_modes(body), verifying]
             .into_iter()
             .flatten()
             .map(|section| section.content);
@@ -119,6 +132,7 @@ pub static PROCEDURE_HEAVY: Rule = Rule {
 pub static FAILURE_MODES_MISSING: Rule = Rule {
     id: "failure-modes-missing",
     summary: "A complex skill records no failure modes",
+    should_be: "Known failures are written down",
     explanation: "The standard wants what has gone wrong before written down. A section on troubleshooting, error \
         handling or pitfalls counts.",
     source: XML,

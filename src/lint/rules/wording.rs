@@ -40,7 +40,9 @@ const TRIGGERS: [&str; 24] = [
 pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
     id: "description-no-trigger",
     summary: "The description does not say when to use the skill",
-    explanation: "It has no \"use when\", \"use for\", \"triggers on\" or the like, and there is no `when_to_use`.",
+    should_be: "The description says when to use the skill",
+    explanation: "A model picks a skill by its description alone. \"Use when\", \"use for\", \"triggers on\" and \
+        the like count, and so does a `when_to_use`.",
     source: STANDARDS,
     evidence: Pattern,
     needs: Needs::EnglishDescription,
@@ -59,6 +61,7 @@ pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
 pub static DESCRIPTION_NO_CAPABILITY: Rule = Rule {
     id: "description-no-capability",
     summary: "Nothing comes before the description's trigger",
+    should_be: "The description says first what the skill does",
     explanation: "The standard wants what the skill does first, and when to use it second.",
     source: STANDARDS,
     evidence: Pattern,
@@ -100,7 +103,9 @@ pub static DESCRIPTION_NO_CAPABILITY: Rule = Rule {
 pub static DESCRIPTION_VAGUE: Rule = Rule {
     id: "description-vague",
     summary: "The description uses a phrase that fits any skill",
-    explanation: "\"Helps with\" and \"processes data\" give a model nothing to choose by. Quoted words are left alone.",
+    should_be: "The description names its own actions and objects",
+    explanation: "\"Helps with\" and \"processes data\" give a model nothing to choose by. Quoted words are left alone, \
+        and so is a sentence that goes on to list what it means.",
     source: STANDARDS,
     evidence: Pattern,
     needs: Needs::EnglishDescription,
@@ -125,7 +130,10 @@ pub static DESCRIPTION_VAGUE: Rule = Rule {
         let text = prose::unquoted(description(cx));
         hit_if(
             cx,
-            prose::find(&text, &VAGUE).map(|phrase| format!("\"{phrase}\" would fit any skill")),
+            text.split(". ")
+                .filter(|sentence| sentence.matches(',').count() < 2)
+                .find_map(|sentence| prose::find(sentence, &VAGUE))
+                .map(|phrase| format!("\"{phrase}\" would fit any skill")),
             "Name the actions, and the things that they act on.",
         )
     },
@@ -134,6 +142,7 @@ pub static DESCRIPTION_VAGUE: Rule = Rule {
 pub static DESCRIPTION_WORKFLOW: Rule = Rule {
     id: "description-workflow",
     summary: "The description narrates the steps",
+    should_be: "The description gives the outcome, and the body the steps",
     explanation: "A model may follow the summary and never read the body. It takes two marks of sequence, such as \
         \"first\" and \"then\", or a list that ends in \", then\".",
     source: HEADINGS,
@@ -145,19 +154,7 @@ pub static DESCRIPTION_WORKFLOW: Rule = Rule {
         let text = prose::unquoted(description(cx));
         let marks = prose::find_all(
             &text,
-            &[
-                "then",
-                "finally",
-                "followed by",
-                "after that",
-                "next,",
-                "step 1",
-                "step 2",
-                "1) ",
-                "2) ",
-                " 1. ",
-                " 2. ",
-            ],
+            &["then", "finally", "followed by", "after that", "next,", "step 1", "step 2", " 1. ", " 2. "],
         )
         .len();
         let ends_list = text.split(". ").any(|sentence| {
@@ -165,7 +162,7 @@ pub static DESCRIPTION_WORKFLOW: Rule = Rule {
                 .iter()
                 .any(|then| sentence.split_once(then).is_some_and(|(head, _)| head.contains(',')))
         });
-        let narrates = marks >= 2 || marks == 1 && prose::has(&text, &["first"]) || ends_list;
+        let narrates = marks >= 2 || marks == 1 && prose::has(&text, &["first", "2)"]) || ends_list;
         hit_if(
             cx,
             narrates.then(|| {
@@ -179,6 +176,7 @@ pub static DESCRIPTION_WORKFLOW: Rule = Rule {
 pub static DESCRIPTION_PERSON: Rule = Rule {
     id: "description-person",
     summary: "The description is in the first or second person",
+    should_be: "The description is in the third person",
     explanation: "It is placed in the model's own prompt, where \"I\" and \"you can\" point at the wrong party. A \
         user's words in quotes are left alone.",
     source: HEADINGS,
@@ -193,7 +191,8 @@ pub static DESCRIPTION_PERSON: Rule = Rule {
         let is_numeral =
             |before: &str| before.starts_with(char::is_uppercase) && before.ends_with(char::is_alphabetic);
         let speaker = words.windows(2).find(|pair| match pair[1] {
-            "I" => !is_numeral(pair[0]),
+            // After these it is in a user's question.
+            "I" => !is_numeral(pair[0]) && !prose::is_any(pair[0], &["should", "do", "can"]),
             word => word.starts_with("I'") || word.starts_with("I’") || prose::is_any(word, &["my"]),
         });
         let found =
@@ -209,6 +208,7 @@ pub static DESCRIPTION_PERSON: Rule = Rule {
 pub static DESCRIPTION_PASSIVE: Rule = Rule {
     id: "description-passive",
     summary: "The description lacks \"ALWAYS invoke\"",
+    should_be: "The description is a directive",
     explanation: "The standard holds that a directive is picked more often than an offer. A skill that sets \
         `disable-model-invocation` is exempt.",
     source: XML,
@@ -229,6 +229,7 @@ pub static DESCRIPTION_PASSIVE: Rule = Rule {
 pub static DESCRIPTION_NO_NEVER: Rule = Rule {
     id: "description-no-never",
     summary: "The description has no \"NEVER\" clause",
+    should_be: "The description says what not to do without the skill",
     explanation: "The standard pairs the directive with what must not be done without the skill. A skill that sets \
         `disable-model-invocation` is exempt.",
     source: XML,

@@ -18,6 +18,7 @@ pub fn creates(skill: &crate::skill::Skill<'_>) -> bool {
 pub static STEPS_UNNUMBERED: Rule = Rule {
     id: "steps-unnumbered",
     summary: "The body has no numbered steps",
+    should_be: "Steps are numbered",
     explanation: "The standard wants an order that an agent can follow and refer to: a numbered list, or headings such \
         as `1. Detect` or `Step 1`.",
     source: CHECKLIST,
@@ -39,6 +40,7 @@ pub static STEPS_UNNUMBERED: Rule = Rule {
 pub static DETECT_BEFORE_GENERATE: Rule = Rule {
     id: "detect-before-generate",
     summary: "The skill creates files without looking at what exists",
+    should_be: "It detects before it generates, or creates nothing",
     explanation: "It may overwrite the user's work. A skill creates files when it is granted `Write` or `Edit`, or its \
         description opens with a verb such as \"generate\"; any other passes.",
     source: CHECKLIST,
@@ -63,6 +65,7 @@ pub static DETECT_BEFORE_GENERATE: Rule = Rule {
 pub static CONFIRM_BEFORE_ACTION: Rule = Rule {
     id: "confirm-before-action",
     summary: "The skill creates files without asking",
+    should_be: "It confirms before it acts, or creates nothing",
     explanation: "The standard wants the user to confirm first. A skill that creates nothing passes.",
     source: CHECKLIST,
     evidence: Pattern,
@@ -84,6 +87,7 @@ pub static CONFIRM_BEFORE_ACTION: Rule = Rule {
 pub static REPORT_STEP_MISSING: Rule = Rule {
     id: "report-step-missing",
     summary: "No step reports the result",
+    should_be: "It reports its result",
     explanation: "The standard ends a workflow by telling the user what was done. A heading or a step that reports, \
         summarises, presents or shows counts.",
     source: CHECKLIST,

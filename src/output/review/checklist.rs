@@ -1,36 +1,39 @@
 //! The plain-text report of the `checklist` standard.
 
 use super::{Page, advice, by_rule, one_line};
+use crate::lint::Rule;
 use crate::lint::registry::CHECKLIST;
+use crate::lint::rules::{body, content, headings, layout, names, notation, tools, workflow};
 use crate::review::Report;
 use crate::words::{count, thousands};
 
-const GROUPS: [(&str, [(&str, &str); 4]); 3] = [
+static GROUPS: [(&str, &[&Rule]); 3] = [
     (
         "Structure",
-        [
-            ("steps-unnumbered", "Steps are numbered"),
-            ("detect-before-generate", "Detects before it generates, or creates nothing"),
-            ("confirm-before-action", "Confirms before it acts, or creates nothing"),
-            ("report-step-missing", "Reports its result"),
+        &[
+            &tools::ALLOWED_TOOLS_MISSING,
+            &workflow::STEPS_UNNUMBERED,
+            &workflow::DETECT_BEFORE_GENERATE,
+            &workflow::CONFIRM_BEFORE_ACTION,
+            &workflow::REPORT_STEP_MISSING,
         ],
     ),
     (
         "Modularization",
-        [
-            ("block-large", "No inline block of 30 lines or more"),
-            ("variants-inline", "No run of per-language sections"),
-            ("reference-unconditional", "References are loaded on a condition"),
-            ("content-duplicate", "No paragraph stands twice"),
+        &[
+            &body::BLOCK_LARGE,
+            &headings::VARIANTS_INLINE,
+            &layout::REFERENCE_UNCONDITIONAL,
+            &content::CONTENT_DUPLICATE,
         ],
     ),
     (
         "Gotchas",
-        [
-            ("backtick-metachar", "No !, * or ? in a code span"),
-            ("name-collision", "No manual-only command file of the same name"),
-            ("placeholder-syntax", "Placeholders are {lower} or {UPPER}"),
-            ("emoji-present", "No emoji"),
+        &[
+            &notation::BACKTICK_METACHAR,
+            &names::NAME_COLLISION,
+            &notation::PLACEHOLDER_SYNTAX,
+            &notation::EMOJI_PRESENT,
         ],
     ),
 ];
@@ -70,9 +73,8 @@ pub fn write(page: &mut Page, report: &Report) {
             };
             let fault = report.findings.iter().map(|finding| finding.rule).find(|rule| is_loading(rule));
             row(page, fault.unwrap_or("description-missing"), "Frontmatter is complete");
-            row(page, "allowed-tools-missing", "allowed-tools is declared");
         }
-        rows.iter().for_each(|(rule, text)| row(page, rule, text));
+        rows.iter().for_each(|rule| row(page, rule.id, &rule.should_be.replace('`', "")));
     }
 
     title(page, "Findings");

@@ -67,14 +67,13 @@ fn detailed(page: &mut Page, report: &Report, severity: Severity, when_empty: Op
             ));
         }
         page.line(format!("- Evidence: {}, by the rule {}", <&str>::from(first.evidence), code(first.rule)));
-        if let Some(rule) = rule.filter(|_| is_critical) {
-            page.line(format!(
-                "- Should be: as in the passing example of {}",
-                code(&format!("skills rules {}", rule.id))
-            ));
-        }
         if let Some(rule) = rule {
-            page.line(format!("- {}: {}", if is_critical { "Why" } else { "Benefit" }, rule.explanation));
+            page.line(format!(
+                "- {}: {}.",
+                if is_critical { "Should be" } else { "Benefit" },
+                rule.should_be
+            ));
+            page.line(format!("- Why: {}", rule.explanation));
         }
         for finding in group {
             page.line(format!("- {}: {}", finding.place(), message(finding)));
@@ -82,9 +81,7 @@ fn detailed(page: &mut Page, report: &Report, severity: Severity, when_empty: Op
                 finding.excerpt.as_ref().map(|excerpt| excerpt.text.trim()).filter(|text| !text.is_empty());
             current.into_iter().for_each(|text| page.line(format!("  - Current: {}", code(text))));
             page.line(format!("  - {}: {}", if is_critical { "Fix" } else { "Recommendation" }, finding.fix));
-            impact(report, finding)
-                .into_iter()
-                .for_each(|text| page.line(format!("  - Benefit: avoids this: {text}")));
+            impact(report, finding).into_iter().for_each(|text| page.line(format!("  - Impact: {text}")));
         }
     }
 }

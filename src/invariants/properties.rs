@@ -1,0 +1,169 @@
+//! Seeded property tests over text built from the pieces that break skills.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::skill::yaml::{self, Dialect};
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn pieces(from: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+    prop::collection::vec(select(from), 0..most).prop_map(|pieces| pieces.concat())
+}
+
+fn yaml_text() -> impl Strategy<Value = String> {
+    const KEYS: &[&str] = &[
+        "name: ",
+        "description: ",
+        "allowed-tools: ",
+        "metadata:\n  a: ",
+        "paths:\n  - ",
+        "when_to_use: >-\n  ",
+    ];
+    const VALUE: &[&str] = &[
+        "Tidy",
+        " logs",
+        " logs",
+        " é語🙂",
+        ": ",
+        ":",
+        " #7",
+        " # c",
+        "\"",
+        "'",
+        "[",
+        "]",
+        "{",
+        "}",
+        ", ",
+        "`",
+        "@",
+        "*",
+        "\\",
+        "\n  ",
+        "\n",
+        "- ",
+        "|",
+        "1",
+        "true",
+    ];
+    let line = (select(KEYS), pieces(VALUE, 5)).prop_map(|(key, value)| format!("{key}{value}\n"));
+    prop::collection::vec(line, 1..4).prop_map(|lines| lines.concat())
+}
+
+fn skill_text() -> impl Strategy<Value = String> {
+    const TOP: &[&str] =
+        &["---\n", "---\n", "---\n", "\u{FEFF}---\n", "\n---\n", "\u{FEFF}\n\n---\n", "--- \n", "---", ""];
+    const BODY: &[&str] = &[
+        "---\n",
+        "\n",
+        "\n\n",
+        "# ",
+        "## Success Criteria\n",
+        "é語 ",
+        "Sort ",
+        "`",
+        "```",
+        "```sh\n",
+        " !`",
+        "$1",
+        "${CLAUDE_SKILL_DIR}/",
+        "$SKILL_DIR/",
+        "references/",
+        "notes.md",
+        "[a](references/notes.md)",
+        "[a](",
+        ")",
+        "#set-up",
+        "<a>",
+        "</a>",
+        "<objective>\n",
+        "</objective>\n",
+        "<",
+        ">",
+        "<!-- skills: allow link-broken -->",
+        "{{x}}",
+        "{",
+        "\\",
+        "\t",
+        "\r",
+        "- ",
+        "1. ",
+        "|",
+        "✅",
+    ];
+    (select(TOP), yaml_text(), pieces(BODY, 25), any::<bool>()).prop_map(|(top, front, body, crlf)| {
+        let text = format!("{top}{front}---\n{body}");
+        if crlf { text.replace('\n', "\r\n") } else { text }
+    })
+}
+
+/// Where serde_yaml, which is libyaml, and YAML 1.2 part. None changes what a description says.
+fn is_explained(text: &str) -> bool {
+    let in_flow = text.contains(['[', '{']);
+    // libyaml ends a plain value at a colon inside brackets, and lets `-` start one there.
+    let flow_punctuation = in_flow
+        && text.lines().any(|line| {
+            line.split_once(['[', '{']).map_or(line.starts_with(' ') || !line.contains(": "), |(_, rest)| {
+                rest.contains([':', '-', '|'])
+            })
+        });
+    // libyaml takes `#` for a comment with no space before it, and an empty key needs a `?` there.
+    let empty_key = text.lines().any(|line| {
+        line.trim_start_matches([' ', '-']).starts_with(':') || line.contains(": : ") || line.ends_with(": :")
+    });
+    flow_punctuation || empty_key
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn the_reader_takes_any_bytes(bytes in prop::collection::vec(any::<u8>(), 0..200), opens in any::<bool>()) {
+        let bytes = if opens { [b"---\n", &bytes[..], b"\n---\n"].concat() } else { bytes };
+        super::reader(&bytes);
+        super::tags(&bytes);
+    }
+
+    #[test]
+    fn spans_slice(text in skill_text()) {
+        super::reader(text.as_bytes());
+        super::tags(text.as_bytes());
+    }
+
+    #[test]
+    fn yaml_verdicts_agree_with_serde_yaml(text in yaml_text()) {
+        let ours = yaml::parse(&text, Dialect::Libyaml, |at| at);
+        // Read as ignored data, a repeated key is no error: that is a rule of its own here.
+        let theirs = serde_yaml::from_str::<serde::de::IgnoredAny>(&text);
+        prop_assert!(ours.is_ok() == theirs.is_ok() || is_explained(&text), "ours: {ours:?}\ntheirs: {theirs:?}");
+        if let (Ok(Some(ours)), Ok(theirs)) = (ours, serde_yaml::from_str::<serde_yaml::Value>(&text))
+            && let Some(description) = theirs["description"].as_str()
+        {
+            prop_assert_eq!(ours.get("description").and_then(yaml::Node::scalar), Some(description));
+        }
+    }
+
+    #[test]
+    fn a_quoted_text_reads_back(text in "[ -~é語]{0,30}") {
+        let read: String = serde_yaml::from_str(&yaml::quote(&text)).unwrap();
+        prop_assert_eq!(read, text);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn fixes_converge(text in skill_text()) {
+        super::fixer(text.as_bytes());
+    }
+}
