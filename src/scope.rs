@@ -84,7 +84,7 @@ impl Scope {
             })
         };
         let barren: Vec<String> =
-            self.starts.iter().filter(is_barren).map(|start| paths::show(start)).collect();
+            self.starts.iter().filter(is_barren).map(paths::show).collect();
         if found.sites.is_empty() {
             let excluded = self
                 .config

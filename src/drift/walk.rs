@@ -8,13 +8,14 @@ use crate::exit::Answer;
 use crate::git::{History, Id, Repository};
 
 type Names = BTreeSet<Vec<u8>>;
+type Changed = Rc<[Vec<u8>]>;
 
 pub struct Walk<'a, 'repository> {
     repository: &'repository Repository,
     history: &'a mut History<'repository>,
     watch: &'a Watch,
     /// Both passes cross the same edges, so each is compared once.
-    edges: HashMap<(Id, Option<Id>), Rc<[Vec<u8>]>>,
+    edges: HashMap<(Id, Option<Id>), Changed>,
 }
 
 impl<'a, 'repository> Walk<'a, 'repository> {
@@ -26,7 +27,7 @@ impl<'a, 'repository> Walk<'a, 'repository> {
         Self { repository, history, watch, edges: HashMap::new() }
     }
 
-    fn changed(&mut self, commit: Id, parent: Option<Id>) -> Answer<Rc<[Vec<u8>]>> {
+    fn changed(&mut self, commit: Id, parent: Option<Id>) -> Answer<Changed> {
         if let Some(known) = self.edges.get(&(commit, parent)) {
             return Ok(known.clone());
         }

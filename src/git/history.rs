@@ -98,17 +98,20 @@ impl<'a> History<'a> {
     /// The last commit at or before `time` on the line of first parents, or the first commit of all.
     /// A side branch is left out: its commits may be older than the merge that brought them here.
     pub fn as_of(&mut self, head: Id, time: i64) -> Answer<Id> {
-        let mut id = head;
+        let id = self.first_parent_at(head, time)?;
+        if self.commit(id)?.time > time && self.repository.is_boundary(id) {
+            let reason = "this shallow clone holds no commit from before that time";
+            return Err(Refusal::new(reason, "Fetch the rest with `git fetch --unshallow`."));
+        }
+        Ok(id)
+    }
+
+    pub(super) fn first_parent_at(&mut self, mut id: Id, time: i64) -> Answer<Id> {
         loop {
             let commit = self.commit(id)?;
             match commit.parents.first() {
-                _ if commit.time <= time => return Ok(id),
-                Some(&parent) => id = parent,
-                None if self.repository.is_boundary(id) => {
-                    let reason = "this shallow clone holds no commit from before that time";
-                    return Err(Refusal::new(reason, "Fetch the rest with `git fetch --unshallow`."));
-                }
-                None => return Ok(id),
+                Some(&parent) if commit.time > time => id = parent,
+                _ => return Ok(id),
             }
         }
     }

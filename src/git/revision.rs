@@ -2,7 +2,7 @@
 
 use gix::remote::Direction;
 
-use super::{Id, Repository, damaged};
+use super::{History, Id, Repository, damaged};
 use crate::exit::{Answer, Refusal};
 
 impl Repository {
@@ -20,12 +20,19 @@ impl Repository {
     /// Any revision that peels to a commit.
     pub fn resolve(&self, revision: &str) -> Answer<Id> {
         let spelled = self.with_local_upstream(revision).unwrap_or_else(|| revision.to_owned());
-        let id = (!revision.is_empty()).then(|| self.git.rev_parse_single(spelled.as_str()).ok()).flatten();
-        let object = id
-            .map(|id| id.try_object().map_err(|error| damaged(&format!("object {id}"), &error)))
-            .transpose()?;
-        if let Some(commit) = object.flatten().and_then(|object| object.peel_to_commit().ok()) {
+        let parse = |text: &str| (!text.is_empty()).then(|| self.git.rev_parse_single(text).ok()).flatten();
+        let object =
+            parse(&spelled).map(|id| id.object().map_err(|error| damaged(&format!("object {id}"), &error)));
+        if let Some(commit) = object.transpose()?.and_then(|object| object.peel_to_commit().ok()) {
             return Ok(commit.id);
+        }
+        // `HEAD~9` fails alike where history ends and where it is damaged. Walking it tells the two apart.
+        self.head()?;
+        let start = spelled.split_once(['~', '^']).and_then(|(start, _)| parse(start));
+        if let Some(start) =
+            start.filter(|id| id.header().ok().is_none_or(|header| header.kind().is_commit()))
+        {
+            History::new(self).first_parent_at(start.detach(), i64::MIN)?;
         }
         Err(if self.boundary.is_empty() {
             Refusal::new(

@@ -106,21 +106,19 @@ fn skill_text() -> impl Strategy<Value = String> {
     })
 }
 
-/// Where serde_yaml, which is libyaml, and YAML 1.2 part. None changes what a description says.
-fn is_explained(text: &str) -> bool {
-    let in_flow = text.contains(['[', '{']);
-    // libyaml ends a plain value at a colon inside brackets, and lets `-` start one there.
-    let flow_punctuation = in_flow
-        && text.lines().any(|line| {
-            line.split_once(['[', '{']).map_or(line.starts_with(' ') || !line.contains(": "), |(_, rest)| {
-                rest.contains([':', '-', '|'])
-            })
-        });
-    // libyaml takes `#` for a comment with no space before it, and an empty key needs a `?` there.
-    let empty_key = text.lines().any(|line| {
-        line.trim_start_matches([' ', '-']).starts_with(':') || line.contains(": : ") || line.ends_with(": :")
-    });
-    flow_punctuation || empty_key
+/// Where libyaml, which serde_yaml wraps, parts from YAML 1.2, which we follow.
+fn is_explained(text: &str, we_accept: bool) -> bool {
+    let starts_a_line =
+        |mark: char| text.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with(mark));
+    if we_accept {
+        // It has no empty keys, and no key in braces that runs over a line end.
+        let squeezed = text.replace([' ', '\n'], "");
+        let empty_key = starts_a_line(':') || ["[:", "{:", ",:"].iter().any(|mark| squeezed.contains(mark));
+        empty_key || text.lines().any(|line| line.contains('{') && !line.contains('}'))
+    } else {
+        // It takes a `|` with too little indent, and a comment indented less than a blank line above it.
+        starts_a_line('|') || text.contains("  \n #")
+    }
 }
 
 proptest! {
@@ -144,7 +142,7 @@ proptest! {
         let ours = yaml::parse(&text, Dialect::Libyaml, |at| at);
         // Read as ignored data, a repeated key is no error: that is a rule of its own here.
         let theirs = serde_yaml::from_str::<serde::de::IgnoredAny>(&text);
-        prop_assert!(ours.is_ok() == theirs.is_ok() || is_explained(&text), "ours: {ours:?}\ntheirs: {theirs:?}");
+        prop_assert!(ours.is_ok() == theirs.is_ok() || is_explained(&text, ours.is_ok()), "ours: {ours:?}\ntheirs: {theirs:?}");
         if let (Ok(Some(ours)), Ok(theirs)) = (ours, serde_yaml::from_str::<serde_yaml::Value>(&text))
             && let Some(description) = theirs["description"].as_str()
         {

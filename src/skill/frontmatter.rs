@@ -137,6 +137,7 @@ impl Frontmatter {
                 let mut rewrites = retries.iter().map(|retry| retry(source)).filter(|_| !error.past_limit);
                 match rewrites.find_map(|edits| attempt(&edit::apply(source, &edits), &edits).ok()) {
                     Some(root) => (root, Some(Fault::Repaired(error))),
+                    None if is_body_text(text, self.block.start, &error) => (None, Some(Fault::NoCloser)),
                     None => (None, Some(Fault::Invalid(error))),
                 }
             }
@@ -191,6 +192,23 @@ impl Frontmatter {
 
 fn next_line(text: &str, from: usize) -> usize {
     text[from..].find('\n').map_or(text.len(), |end| from + end + 1)
+}
+
+/// Whether the parser tripped below a heading, so that the dashes taken for the closer are a rule or a table.
+fn is_body_text(text: &str, block_start: usize, error: &yaml::Error) -> bool {
+    let above = text.get(block_start..error.at).unwrap_or_default();
+    let after_heading = ["\n\n#", "\n\r\n#"].iter().find_map(|gap| Some(above.split_once(gap)?.1));
+    let is_field = |line: &str| {
+        line.split_once(':')
+            .is_some_and(|(key, _)| key.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c)))
+    };
+    let next_line = |rest: &str| {
+        text[error.at - rest.len()..]
+            .lines()
+            .skip(1)
+            .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+    };
+    !error.past_limit && after_heading.and_then(next_line).is_some_and(|line| !is_field(line))
 }
 
 /// Tells frontmatter in the wrong place from none at all.

@@ -175,9 +175,11 @@ fn is_made(body: &Document, span: &Span) -> bool {
     ];
     let before = sentence_before(body, span).trim_end_matches(['`', ' ', '"', '\'', '=']);
     let near: Vec<&str> = before.split_whitespace().rev().take(5).collect();
+    let nearest_cue = near.iter().find(|word| {
+        prose::has(word, &MAKING) || prose::has(word, &["see", "read", "run", "using", "with", "from"])
+    });
     let in_words = || {
-        prose::has(&near.join(" "), &MAKING)
-            && !prose::has(&near.join(" "), &["see", "read", "run", "using", "with", "from"])
+        nearest_cue.is_some_and(|word| prose::has(word, &MAKING))
             || before.contains('→') && prose::has(prose::lead_in(body, span.start), &MAKING)
     };
     near.first().is_some_and(|last| [">", ">>", "-o", "--out", "--output", "touch", "tee"].contains(last))

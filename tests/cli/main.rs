@@ -1,0 +1,17 @@
+//! Every test here runs the real binary on real files.
+
+mod audit;
+mod drift;
+mod drift_options;
+mod fix;
+mod hook;
+mod hook_settings;
+mod limits;
+mod lint;
+mod lint_adoption;
+mod list;
+mod matching;
+mod review;
+mod rules;
+mod support;
+mod usage;
