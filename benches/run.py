@@ -58,8 +58,9 @@ class Bench:
     def drift(self) -> None:
         repository = self.made("history-1000", lambda root: generate.history(root, 1000))
         for commits in (20, 1000):
-            log = ["git", "log", "--name-only", "--no-renames", f"HEAD~{commits}..", "--", "claude/skills"]
-            self.compare(f"`drift`, {commits:,} commits", repository, ["drift", f"HEAD~{commits}", "--json"], log, "`git log`", 1, 40)
+            base = subprocess.check_output(["git", "rev-parse", f"HEAD~{commits}"], cwd=repository, text=True).strip()
+            log = ["git", "log", "--name-only", "--no-renames", f"{base}..", "--", "claude/skills"]
+            self.compare(f"`drift`, {commits:,} commits", repository, ["drift", base, "--json"], log, "`git log`", 1, 40)
 
     def lint(self, name: str, folder: Path) -> None:
         if shutil.which("agnix"):

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use glob::{MatchOptions, Pattern};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -31,7 +31,7 @@ pub struct Config {
     pub bytes_per_token: Option<f64>,
     /// `None` is a rule switched off.
     pub levels: BTreeMap<&'static str, Option<Severity>>,
-    excludes: GlobSet,
+    excludes: Vec<Pattern>,
 }
 
 #[derive(Deserialize)]
@@ -98,17 +98,24 @@ impl Config {
             config.bytes_per_token =
                 Some(Some(divisor.into_inner()).filter(|it| BYTES_PER_TOKEN.contains(it)).ok_or(mistake)?);
         }
-        config.excludes = globs(&written.exclude)?;
+        config.excludes = written.exclude.iter().map(glob).collect::<Result<_, _>>()?;
         Ok(config)
     }
 
+    /// A folder's pattern covers what the folder holds.
     pub fn excludes(&self, path: &Path) -> bool {
         let inside = self
             .folder
             .as_ref()
             .filter(|_| !self.excludes.is_empty())
             .and_then(|folder| path.strip_prefix(folder).ok());
-        inside.is_some_and(|relative| self.excludes.is_match(relative))
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let mut covering = inside
+            .into_iter()
+            .flat_map(Path::ancestors)
+            .filter(|it| !it.as_os_str().is_empty())
+            .map(paths::show);
+        covering.any(|path| self.excludes.iter().any(|pattern| pattern.matches_with(&path, options)))
     }
 }
 
@@ -133,24 +140,20 @@ fn one_of<'a, T: Copy>(
     })
 }
 
-/// As in `.gitignore`: a pattern with no inner slash matches at any depth, and a folder covers what it holds.
-fn globs(patterns: &[Spanned<String>]) -> Result<GlobSet, Mistake> {
-    let mistake = |at: usize, cause: String| {
-        (at, cause, "Write a glob, such as \"vendor\" or \"skills/draft-*\".".to_owned())
+/// As in `.gitignore`, a pattern with no inner slash matches at any depth.
+fn glob(written: &Spanned<String>) -> Result<Pattern, Mistake> {
+    let pattern = written.get_ref().trim_end_matches('/');
+    let mistake = |cause: &str| {
+        (
+            written.span().start,
+            format!("`{pattern}`: {cause}"),
+            "Write a glob, such as \"vendor\" or \"skills/draft-*\".".into(),
+        )
     };
-    let mut set = GlobSetBuilder::new();
-    for written in patterns {
-        let (pattern, at) = (written.get_ref().trim_end_matches('/'), written.span().start);
-        if pattern.starts_with('!') || pattern.contains('\\') {
-            return Err(mistake(at, format!("`{pattern}`: an exclude takes no `!` and no backslash")));
-        }
-        let anywhere = if pattern.contains('/') { "" } else { "**/" };
-        let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-        for below in ["", "/**"] {
-            let glob =
-                GlobBuilder::new(&format!("{anywhere}{pattern}{below}")).literal_separator(true).build();
-            set.add(glob.map_err(|error| mistake(at, format!("`{pattern}`: {}", error.kind())))?);
-        }
+    if pattern.starts_with('!') || pattern.contains(['\\', '{']) {
+        return Err(mistake("an exclude takes no leading `!`, no braces and no backslash"));
     }
-    set.build().map_err(|error| mistake(0, error.to_string()))
+    let anywhere = if pattern.contains('/') { "" } else { "**/" };
+    Pattern::new(&format!("{anywhere}{}", pattern.trim_start_matches("./").trim_start_matches('/')))
+        .map_err(|error| mistake(error.msg))
 }

@@ -32,6 +32,13 @@ use crate::verbs::Printed;
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
+    std::panic::set_hook(Box::new(|panic| {
+        let _ = output::refusal(&Refusal::new(
+            format!("a fault in skills itself: {panic}"),
+            "Please report it, with the input.",
+        ));
+        std::process::exit(Exit::Refused as i32);
+    }));
     let printed = match Cli::try_parse() {
         Ok(cli) => {
             cli.color.write_global();

@@ -83,8 +83,7 @@ impl Scope {
                     || start.starts_with(&site.folder)
             })
         };
-        let barren: Vec<String> =
-            self.starts.iter().filter(is_barren).map(paths::show).collect();
+        let barren: Vec<String> = self.starts.iter().filter(is_barren).map(paths::show).collect();
         if found.sites.is_empty() {
             let excluded = self
                 .config

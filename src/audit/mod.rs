@@ -52,10 +52,20 @@ pub fn run(root: &Path, depth: Depth) -> Answer<Report> {
         // By the bytes of the body's path, which puts `a-b/` before `a/`.
         entries.sort_by_cached_key(|entry| [entry.name.as_encoded_bytes(), b"/"].concat());
         let before = report.skills;
-        for entry in entries.iter().filter(|entry| entry.kind != Kind::File) {
-            let name = paths::show(&entry.name);
-            if !name.starts_with('.') {
-                report.visit(&folder.join(&entry.name), &name, format!("{corpus}/{name}"), depth);
+        // Where letter case counts, two lookups prove what would otherwise take a listing.
+        let by_lookup = depth == Depth::Presence && !folder.with_file_name("SKILLS").exists();
+        for entry in entries
+            .iter()
+            .filter(|entry| entry.kind != Kind::File && !entry.name.as_encoded_bytes().starts_with(b"."))
+        {
+            let (skill, name) = (folder.join(&entry.name), paths::show(&entry.name));
+            if by_lookup
+                && !entry.linked
+                && [BODY, REQUIREMENT].iter().all(|file| Disk.is_file(&skill.join(file)))
+            {
+                report.skills += 1;
+            } else {
+                report.visit(&skill, &name, format!("{corpus}/{name}"), depth);
             }
         }
         report.corpora.push(Corpus { path: corpus, skills: report.skills - before });

@@ -118,9 +118,9 @@ fn vector(text: &[usize], holders: &[Vec<usize>], skills: usize) -> Vector {
     let mut times: BTreeMap<usize, f64> = BTreeMap::new();
     text.iter().for_each(|&term| *times.entry(term).or_default() += 1.0);
     // A term of one skill weighs no more than a term of two, or a small set could never overlap.
-    let rarity = |term: usize| (1.0 + skills as f64 / holders[term].len().max(2) as f64).ln();
+    let rarity = |term: usize| libm::log(1.0 + skills as f64 / holders[term].len().max(2) as f64);
     let weights: Vector =
-        times.into_iter().map(|(term, times)| (term, (1.0 + times.ln()) * rarity(term))).collect();
+        times.into_iter().map(|(term, times)| (term, (1.0 + libm::log(times)) * rarity(term))).collect();
     let length = weights.iter().map(|(_, weight)| weight * weight).sum::<f64>().sqrt();
     weights.into_iter().map(|(term, weight)| (term, weight / length)).collect()
 }

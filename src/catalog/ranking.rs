@@ -73,7 +73,8 @@ impl<'a> Index<'a> {
         let mut scored: BTreeMap<usize, (f64, Vec<String>)> = BTreeMap::new();
         for term in distinct(query) {
             let holders = self.postings.get(&term.stem).map_or(&[][..], Vec::as_slice);
-            let rarity = (1.0 + (all - holders.len() as f64 + 0.5) / (holders.len() as f64 + 0.5)).ln();
+            // libm's logarithm is the same on every platform, and spares each start of the binary a shared library.
+            let rarity = libm::log(1.0 + (all - holders.len() as f64 + 0.5) / (holders.len() as f64 + 0.5));
             for &(skill, times) in holders {
                 let damping = SATURATION
                     * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * self.lengths[skill] as f64 / usual_length);

@@ -55,25 +55,29 @@ pub fn run(root: &Path, request: &Request<'_>) -> Answer<Report> {
     if !request.worktree {
         unmeasured.push("Uncommitted edits are not history; --worktree adds them.".into());
     }
-    let range = Range { base, head, commits: history.range(base, head)? };
-    let head_tree = history.commit(head)?.tree;
+    let mut watches = Vec::new();
+    for folder in &corpora {
+        watches.extend(Watch::all(&repository, root, folder, &mut unmeasured)?);
+    }
+    let (commits, mut steps) = walk::range(&repository, &mut history, &watches[0], base, head)?;
+    let (range, head_tree) = (Range { base, head, commits }, history.commit(head)?.tree);
 
     let (mut moved, mut uncommitted) = (Vec::new(), Vec::new());
-    for folder in &corpora {
-        for watch in Watch::all(&repository, root, folder, &mut unmeasured)? {
-            if watch.linked.is_none() {
-                require_tracked(&repository, &mut history, &watch, &range)?;
-            }
-            moved.extend(moved_bodies(&repository, &mut history, &watch, &range, request.diff)?);
-            if request.worktree {
-                uncommitted.extend(worktree::uncommitted(
-                    &repository,
-                    &watch,
-                    head_tree,
-                    request.diff,
-                    &mut unmeasured,
-                )?);
-            }
+    for watch in &watches {
+        if watch.linked.is_none() {
+            require_tracked(&repository, &mut history, watch, &range)?;
+        }
+        let walk =
+            Walk { repository: &repository, history: &mut history, watch, steps: std::mem::take(&mut steps) };
+        moved.extend(moved_bodies(walk, &range, request.diff)?);
+        if request.worktree {
+            uncommitted.extend(worktree::uncommitted(
+                &repository,
+                watch,
+                head_tree,
+                request.diff,
+                &mut unmeasured,
+            )?);
         }
     }
     Ok(Report {
@@ -123,17 +127,12 @@ fn require_tracked(
     Ok(())
 }
 
-fn moved_bodies<'a>(
-    repository: &'a Repository,
-    history: &mut History<'a>,
-    watch: &Watch,
-    range: &Range,
-    with_diff: bool,
-) -> Answer<Vec<Body>> {
-    let (base_tree, head_tree) = (history.commit(range.base)?.tree, history.commit(range.head)?.tree);
+fn moved_bodies(mut walk: Walk<'_, '_>, range: &Range, with_diff: bool) -> Answer<Vec<Body>> {
+    let (repository, watch) = (walk.repository, walk.watch);
+    let (base_tree, head_tree) =
+        (walk.history.commit(range.base)?.tree, walk.history.commit(range.head)?.tree);
     let net = watch.changes(repository, Some(base_tree), Some(head_tree))?;
     let net: HashMap<_, _> = net.into_iter().map(|change| (change.name, (change.old, change.new))).collect();
-    let mut walk = Walk::new(repository, history, watch);
     let mut names = walk.touched(&range.commits)?;
     names.extend(net.keys().cloned());
     let producers = walk.producers(range.head, names.clone())?;

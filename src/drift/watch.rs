@@ -1,11 +1,12 @@
 //! Which paths in the repository stand for the bodies of a corpus.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::exit::{Answer, Refusal};
 use crate::git::{self, Id, Item, ItemKind, Repository};
 use crate::paths;
-use crate::skill::files::Kind;
+use crate::skill::files::{Entry, Kind};
 use crate::skill::{BODY, Disk, Files};
 
 /// A corpus, or the file that one linked body really is.
@@ -17,6 +18,15 @@ pub struct Watch {
     pub tracked: Vec<u8>,
     /// The name of the skill, where `tracked` is one file.
     pub linked: Option<Vec<u8>>,
+}
+
+/// The skills in a corpus whose folder or body is a link.
+fn linked_skills(corpus: &Path) -> Vec<OsString> {
+    let is_linked = |entry: &Entry| {
+        let body = corpus.join(&entry.name).join(BODY);
+        entry.kind == Kind::Folder && (entry.linked || body.is_symlink()) && body.is_file()
+    };
+    Disk.list(corpus).unwrap_or_default().into_iter().filter(is_linked).map(|entry| entry.name).collect()
 }
 
 impl Watch {
@@ -42,16 +52,12 @@ impl Watch {
             )
         })?;
         let mut watches = vec![watch(own, None)];
-        for entry in Disk.list(folder).unwrap_or_default().iter().filter(|entry| entry.kind == Kind::Folder) {
-            let body = folder.join(&entry.name).join(BODY);
-            if (entry.linked || body.is_symlink()) && body.is_file() {
-                match tracked(&body) {
-                    Some(file) => watches.push(watch(file, Some(entry.name.as_encoded_bytes().to_vec()))),
-                    None => unmeasured.push(format!(
-                        "{} is a link that leaves the repository.",
-                        paths::show_from(&body, root)
-                    )),
-                }
+        for name in linked_skills(folder) {
+            let body = folder.join(&name).join(BODY);
+            match tracked(&body) {
+                Some(file) => watches.push(watch(file, Some(name.into_encoded_bytes()))),
+                None => unmeasured
+                    .push(format!("{} is a link that leaves the repository.", paths::show_from(&body, root))),
             }
         }
         Ok(watches)

@@ -53,7 +53,8 @@ impl<'a> History<'a> {
     }
 
     /// `base..head`, newest first. Badly wrong clocks can add a commit, but never lose one.
-    pub fn range(&mut self, base: Id, head: Id) -> Answer<Vec<Id>> {
+    /// `on_step` is given the trees of a parent and its child as the walk finds them.
+    pub fn range(&mut self, base: Id, head: Id, mut on_step: impl FnMut(Id, Id)) -> Answer<Vec<Id>> {
         let mut queue = BinaryHeap::new();
         let (mut seen, mut hidden, mut waiting) =
             (HashSet::default(), HashSet::default(), HashSet::default());
@@ -89,6 +90,9 @@ impl<'a> History<'a> {
                 if first_sight || newly_hidden {
                     queue.push((self.commit(parent)?.time, parent));
                 }
+            }
+            if let Some(&parent) = commit.parents.first().filter(|_| shown) {
+                on_step(self.commit(parent)?.tree, commit.tree);
             }
         }
         range.retain(|id| !hidden.contains(id));

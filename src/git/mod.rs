@@ -18,6 +18,8 @@ use crate::exit::{Answer, Refusal};
 use crate::paths;
 use crate::skill::{Disk, Files};
 
+/// A clone is another handle on the same objects, for another thread.
+#[derive(Clone)]
 pub struct Repository {
     git: gix::Repository,
     /// The top of the checkout, with links resolved.

@@ -66,7 +66,7 @@ impl Document {
     }
 
     pub fn line_count(&self) -> usize {
-        self.text.lines().count()
+        text::lines(&self.text, 0..self.text.len()).count()
     }
 
     pub fn line_of(&self, offset: usize) -> usize {

@@ -69,19 +69,25 @@ pub fn decode(read: io::Result<Vec<u8>>) -> (String, Option<Flaw>) {
 
 /// For files that no loader reads: a byte order mark, such as PowerShell writes, picks the encoding.
 pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    match encoding_rs::Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
-        None => bytes,
+    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&units.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+            .into_bytes()
+    };
+    match &bytes[..] {
+        [0xFF, 0xFE, units @ ..] => utf16(units, u16::from_le_bytes),
+        [0xFE, 0xFF, units @ ..] => utf16(units, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => rest.to_vec(),
+        _ => bytes,
     }
 }
 
 /// Each line with its offset, without its line end.
 pub fn lines(text: &str, within: Span) -> impl Iterator<Item = (usize, &str)> {
-    let mut next = within.start;
-    text[within].split_inclusive('\n').map(move |line| {
-        let start = next;
-        next += line.len();
-        (start, line.trim_end_matches(['\n', '\r']))
+    let (offset, part, mut next) = (within.start, &text[within], 0);
+    let unended = (!part.is_empty() && !part.ends_with('\n')).then_some(part.len());
+    memchr::memchr_iter(b'\n', part.as_bytes()).chain(unended).map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        (offset + start, part[start..end].trim_end_matches('\r'))
     })
 }
 

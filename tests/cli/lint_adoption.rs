@@ -73,7 +73,7 @@ fn a_mistake_in_the_config_is_refused_with_its_line() {
         ("profle = \"codex\"", "Did you mean `profile`?"),
         ("profile = \"claude\"", "Did you mean `claude-code`?"),
         ("exclude = \"vendor\"", "skills.toml:1"),
-        ("exclude = [\"a[\"]", "unclosed"),
+        ("exclude = [\"a[\"]", "invalid range"),
         ("reviewer = \"rm -rf\"", "no key `reviewer`"),
         ("bytes-per-token = 0", "between 1 and 20"),
     ] {
