@@ -50,14 +50,19 @@ pub fn plan(run: &Run<'_>, sites: &[Site], known: &HashSet<Box<str>>) -> Vec<Rep
     for _ in 0..PASSES {
         let mut by_file: BTreeMap<PathBuf, Vec<Edit>> = BTreeMap::new();
         for (fingerprint, file, edits) in run.check(&overlay, sites, None).outcome.repairs {
-            if let Some(file) = Disk.real_path(&file).ok().filter(|_| !known.contains(&fingerprint)) {
+            if !known.contains(&fingerprint) {
                 by_file.entry(file).or_default().extend(edits);
             }
         }
         if by_file.is_empty() {
             break;
         }
-        for (file, mut edits) in by_file {
+        // Two links to one file give the same edits twice.
+        let by_real_file: BTreeMap<_, _> = by_file
+            .into_iter()
+            .filter_map(|(file, edits)| Some((Disk.real_path(&file).ok()?, edits)))
+            .collect();
+        for (file, mut edits) in by_real_file {
             edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
             match overlay.0.get_mut(&file) {
                 Some(repair) => repair.after = edit::apply(&repair.after, &edits),

@@ -57,8 +57,10 @@ pub fn find_all(text: &str, phrases: &[&str]) -> Vec<Span> {
         !joined(phrase.chars().next(), lower[..span.start].chars().next_back())
             && !joined(phrase.chars().next_back(), lower[span.end..].chars().next())
     };
-    let places =
-        phrases.iter().flat_map(|phrase| lower.match_indices(phrase).map(|(at, found)| at..at + found.len()));
+    let places = phrases
+        .iter()
+        .filter(|phrase| lower.contains(**phrase))
+        .flat_map(|phrase| lower.match_indices(phrase).map(|(at, found)| at..at + found.len()));
     let mut found: Vec<Span> = places.filter(stands_alone).collect();
     found.sort_by_key(|span| span.start);
     found

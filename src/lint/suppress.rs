@@ -1,6 +1,6 @@
 //! `skills: allow` comments.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::example::Part::Body;
@@ -32,54 +32,53 @@ struct Allowance {
     used: bool,
 }
 
-/// By file and rule, each list in the order of the file.
-pub struct Allowances<'a>(HashMap<(&'a Path, &'a str), Vec<Allowance>>, &'a Path);
+pub struct Allowances<'a> {
+    /// By rule and file. Each list is in the order of the file, so frontmatter comes first.
+    lists: BTreeMap<&'a str, BTreeMap<&'a Path, Vec<Allowance>>>,
+    body: &'a Path,
+}
 
 impl<'a> Allowances<'a> {
     pub fn of(skill: &'a Skill<'_>) -> Self {
-        let mut all: HashMap<_, Vec<_>> = HashMap::new();
+        let mut all = Self { lists: BTreeMap::new(), body: &skill.body.path };
         for document in skill.documents().filter(|document| document.text.contains("skills:")) {
             let in_front = skill.is_body(document).then(|| front_comments(document)).into_iter().flatten();
             for (comment, covers) in in_front.map(|comment| (comment, None)).chain(html_comments(document)) {
                 for id in allowed_ids(document.slice(&comment)) {
                     let allowance =
                         Allowance { comment: comment.clone(), covers: covers.clone(), used: false };
-                    all.entry((document.path.as_path(), id)).or_default().push(allowance);
+                    all.lists.entry(id).or_default().entry(&document.path).or_default().push(allowance);
                 }
             }
         }
-        Self(all, &skill.body.path)
+        all
     }
 
     pub fn silence(&mut self, rule: &str, hit: &Hit) -> bool {
-        let at = hit.span.start;
-        let mut silenced = false;
-        for ((file, _), list) in
-            self.0.iter_mut().filter(|((file, id), _)| *id == rule && (*file == hit.file || *file == self.1))
-        {
-            let nearest = list
-                .partition_point(|it| it.covers.as_ref().is_none_or(|covers| covers.start <= at))
-                .saturating_sub(1);
-            for index in [0, nearest] {
-                let applies = list[index]
-                    .covers
-                    .as_ref()
-                    .is_none_or(|covers| *file == hit.file && covers.contains(&at));
-                list[index].used |= applies;
-                silenced |= applies;
-            }
-        }
-        silenced
+        let Some(by_file) = self.lists.get_mut(rule) else { return false };
+        let mut take = |file: &Path, pick: &dyn Fn(&[Allowance]) -> Option<usize>| {
+            let allowance = by_file.get_mut(file).and_then(|list| pick(list).map(|index| &mut list[index]));
+            allowance.map(|allowance| allowance.used = true).is_some()
+        };
+        let nearest = |list: &[Allowance]| {
+            let above = list
+                .partition_point(|it| it.covers.as_ref().is_none_or(|covers| covers.start <= hit.span.start));
+            above.checked_sub(1).filter(|&index| {
+                list[index].covers.as_ref().is_some_and(|covers| covers.contains(&hit.span.start))
+            })
+        };
+        take(&hit.file, &nearest) | take(self.body, &|list| list[0].covers.is_none().then_some(0))
     }
 
     /// `ran` says whether a rule had its chance to fire.
     pub fn unused(&self, ran: impl Fn(&str) -> bool) -> Vec<Hit> {
-        let mut all: Vec<_> = self.0.iter().collect();
-        all.sort_by_key(|(key, _)| *key);
-        let unused = all
-            .into_iter()
-            .flat_map(|(key, list)| list.iter().filter(|it| !it.used).map(move |it| (key, it)));
-        hits(unused.filter_map(|(&(file, id), allowance)| {
+        let lists = self
+            .lists
+            .iter()
+            .flat_map(|(&id, by_file)| by_file.iter().map(move |(&file, list)| (id, file, list)));
+        let unused = lists
+            .flat_map(|(id, file, list)| list.iter().filter(|it| !it.used).map(move |it| (id, file, it)));
+        hits(unused.filter_map(|(id, file, allowance)| {
             let hit = if registry::rule(id).is_none() {
                 let remedy = words::suggest(
                     id,

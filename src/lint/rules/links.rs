@@ -29,7 +29,20 @@ pub static LINK_BROKEN: Rule = Rule {
         Body("See [the notes]({baseDir}/references/Notes.md) and [the ticket](ticketUrl)."),
         File("references/Notes.md", ""),
     ],
-    check: |cx| hits(links(cx).filter_map(|(document, link)| broken(cx, document, link))),
+    check: |cx| {
+        let mut looked_up = HashMap::new();
+        hits(links(cx).filter_map(|(document, link)| {
+            let (written, _) = split(link);
+            let target = Target::of(cx.skill, &written)?;
+            let key = (std::ptr::from_ref(document), link.target.as_str());
+            let found = looked_up.entry(key).or_insert_with(|| target.look_up(cx.skill, document).0);
+            Some(
+                broken(cx, document, link, &target, found)?
+                    .about(&*written)
+                    .warning_if(!cx.skill.is_body(document)),
+            )
+        }))
+    },
 };
 
 fn links<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a Document, &'a Link)> {
@@ -45,36 +58,35 @@ fn split(link: &Link) -> (Cow<'_, str>, Cow<'_, str>) {
     (decode(path.split('?').next().unwrap_or(path)), decode(fragment))
 }
 
-fn broken(cx: &Context<'_>, document: &Document, link: &Link) -> Option<Hit> {
-    let (written, _) = split(link);
-    let target = Target::of(cx.skill, &written)?;
-    let hit = match target.look_up(cx.skill, document) {
-        (Lookup::OtherCase(spelling), _) => {
+fn broken(
+    cx: &Context<'_>,
+    document: &Document,
+    link: &Link,
+    target: &Target<'_>,
+    found: &Lookup,
+) -> Option<Hit> {
+    match found {
+        Lookup::OtherCase(spelling) => {
             let message = format!(
                 "the file is spelled `{spelling}`, so this link fails wherever letter case counts, as on Linux"
             );
-            Hit::new(document, link.span.clone(), message, format!("Write `{spelling}`.")).fixed_by(respell(
-                document,
-                link,
-                target.path,
-                &spelling,
-            ))
+            let hit = Hit::new(document, link.span.clone(), message, format!("Write `{spelling}`."));
+            Some(hit.fixed_by(respell(document, link, target.path, spelling)))
         }
-        (Lookup::Missing, _) if is_promise(cx, document, link, &target) => {
+        Lookup::Missing if is_promise(cx, document, link, target) => {
             let message = format!(
                 "`{}` does not exist, so an agent that follows this link finds nothing",
                 clip(target.path, 120)
             );
-            Hit::new(
+            Some(Hit::new(
                 document,
                 link.span.clone(),
                 message,
                 targets::how_to_mend(cx.skill, document, target.path),
-            )
+            ))
         }
-        _ => return None,
-    };
-    Some(hit.about(&*written).warning_if(!cx.skill.is_body(document)))
+        _ => None,
+    }
 }
 
 /// Whether the link claims that the skill has such a file.
