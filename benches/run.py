@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import generate
@@ -36,35 +37,65 @@ class Bench:
     def seconds(self, cwd: Path, command: list[str], runs: int) -> float:
         report = self.scratch / "hyperfine.json"
         options = ["-N", "-i", "--warmup", "1", "--runs", str(runs), "--export-json", str(report)]
-        subprocess.run(["hyperfine", *options, shlex.join(command)], cwd=cwd, env=self.env, check=True, capture_output=True)
+        subprocess.run(
+            ["hyperfine", *options, shlex.join(command)], cwd=cwd, env=self.env, check=True, capture_output=True
+        )
         result = json.loads(report.read_text())["results"][0]
         if command[0] == self.skills and 1 in result["exit_codes"]:
             sys.exit(f"{shlex.join(command)} was refused in {cwd}")
         return float(result["median"])
 
-    def compare(self, work: str, cwd: Path, ours: list[str], theirs: list[str], yardstick: str, target: float, runs: int) -> None:
+    def compare(
+        self, work: str, cwd: Path, ours: list[str], theirs: list[str], yardstick: str, target: float, runs: int
+    ) -> None:
         """The two take turns, so that a slow spell on the machine falls on both."""
-        rounds = [(self.seconds(cwd, [self.skills, *ours], runs), self.seconds(cwd, theirs, runs)) for _ in range(ROUNDS)]
+        rounds = [
+            (self.seconds(cwd, [self.skills, *ours], runs), self.seconds(cwd, theirs, runs)) for _ in range(ROUNDS)
+        ]
         row(work, yardstick, target, rounds)
 
     def audit(self, project: Path) -> None:
-        files = [str(file.relative_to(project)) for corpus in ("claude/skills", ".claude/skills")
-                 for name in ("SKILL.md", "REQUIREMENT.md") for file in sorted(project.glob(f"{corpus}/*/{name}"))]
+        files = [
+            str(file.relative_to(project))
+            for corpus in ("claude/skills", ".claude/skills")
+            for name in ("SKILL.md", "REQUIREMENT.md")
+            for file in sorted(project.glob(f"{corpus}/*/{name}"))
+        ]
         count = f"{sum(file.endswith('SKILL.md') for file in files)} skills"
         version = [self.skills, "--version"]
-        self.compare(f"`audit --requirements-only`, {count}", project, ["audit", "--requirements-only"], version, "`skills --version`", 1.75, 200)
-        self.compare(f"`audit --json`, {count}", project, ["audit", "--json"], ["cat", *files], "`cat` of its files", 1.5, 200)
+        self.compare(
+            f"`audit --requirements-only`, {count}",
+            project,
+            ["audit", "--requirements-only"],
+            version,
+            "`skills --version`",
+            1.75,
+            200,
+        )
+        self.compare(
+            f"`audit --json`, {count}", project, ["audit", "--json"], ["cat", *files], "`cat` of its files", 1.5, 200
+        )
 
     def drift(self) -> None:
         repository = self.made("history-1000", lambda root: generate.history(root, 1000))
         for commits in (20, 1000):
             base = subprocess.check_output(["git", "rev-parse", f"HEAD~{commits}"], cwd=repository, text=True).strip()
             log = ["git", "log", "--name-only", "--no-renames", f"{base}..", "--", "claude/skills"]
-            self.compare(f"`drift`, {commits:,} commits", repository, ["drift", base, "--json"], log, "`git log`", 1, 40)
+            self.compare(
+                f"`drift`, {commits:,} commits", repository, ["drift", base, "--json"], log, "`git log`", 1, 40
+            )
 
     def lint(self, name: str, folder: Path) -> None:
         if shutil.which("agnix"):
-            self.compare(f"`lint --json`, {name}", folder, ["lint", "--json"], ["agnix", "--format", "json", "."], "agnix", 0.2, 2)
+            self.compare(
+                f"`lint --json`, {name}",
+                folder,
+                ["lint", "--json"],
+                ["agnix", "--format", "json", "."],
+                "agnix",
+                0.2,
+                2,
+            )
         else:
             print(f"| `lint --json`, {name} | | agnix is not on PATH | | not measured | |")
 
@@ -80,27 +111,41 @@ class Bench:
                 return time.perf_counter() - began
 
         def send(name: str, **fields: str) -> None:
-            event.write_text(json.dumps({"session_id": str(invoked), "cwd": str(project), "hook_event_name": name, **fields}))
+            event.write_text(
+                json.dumps({"session_id": str(invoked), "cwd": str(project), "hook_event_name": name, **fields})
+            )
             run("hook")
 
         send("SessionStart", source="startup")
         for number in range(invoked):
             send("UserPromptExpansion", command_name=f"skill-{number}")
         send("UserPromptSubmit", prompt="go")
-        rounds = [(statistics.median(run("hook") for _ in range(200)), statistics.median(run("--version") for _ in range(200)))
-                  for _ in range(ROUNDS)]
+        rounds = [
+            (
+                statistics.median(run("hook") for _ in range(200)),
+                statistics.median(run("--version") for _ in range(200)),
+            )
+            for _ in range(ROUNDS)
+        ]
         row(f"`hook`, 100 skills, {invoked} invoked", "`skills --version`", 1.5, rounds)
 
     def scale(self, cwd: Path, command: list[str], size: int, unit: str) -> None:
         seconds = self.seconds(cwd, [self.skills, *command], 3)
-        timed = subprocess.run(["time", "-f", "%M", self.skills, *command], cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+        timed = subprocess.run(
+            ["time", "-f", "%M", self.skills, *command],
+            cwd=cwd,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            check=False,
+        )
         megabytes = int(timed.stderr.splitlines()[-1]) / 1000
         verb = " ".join(word for word in command if not word.startswith("HEAD"))
-        print(f"| `{verb}` | {size:,} {unit} | {seconds * 1000:,.0f} ms | {seconds / size * 1e6:.0f} µs | {megabytes:.0f} MB |", flush=True)
+        times = f"{seconds * 1000:,.0f} ms | {seconds / size * 1e6:.0f} µs"
+        print(f"| `{verb}` | {size:,} {unit} | {times} | {megabytes:.0f} MB |", flush=True)
 
 
 def row(work: str, yardstick: str, target: float, rounds: list[tuple[float, float]]) -> None:
-    ours, theirs = (statistics.median(side) * 1000 for side in zip(*rounds))
+    ours, theirs = (statistics.median(side) * 1000 for side in zip(*rounds, strict=True))
     ratio = statistics.median(a / b for a, b in rounds)
     verdict = f"{target}x" + ("" if ratio <= target else ", missed")
     print(f"| {work} | {ours:,.2f} ms | {yardstick} | {theirs:,.2f} ms | {ratio:.2f}x | {verdict} |", flush=True)
@@ -110,7 +155,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--project", type=Path, help="a project to audit, in place of 69 generated skills")
     parser.add_argument("--corpus", type=Path, help="a folder to lint, beside 1,000 generated skills")
-    parser.add_argument("--scale", action="store_true", help="add runs of up to 100,000 skills and commits (minutes, and 2 GB of disk)")
+    parser.add_argument(
+        "--scale", action="store_true", help="add runs of up to 100,000 skills and commits (minutes, and 2 GB of disk)"
+    )
     parser.add_argument("--keep", type=Path, help="keep the generated inputs here, and use them again")
     parser.add_argument("--binary", type=Path, help="time this binary, in place of a fresh release build")
     args = parser.parse_args()
@@ -141,7 +188,7 @@ def main() -> None:
                 for count in (1000, 10_000, 100_000):
                     bench.scale(skills(count), command, count, "skills")
             for count in (1000, 10_000, 100_000):
-                repository = bench.made(f"history-{count}", lambda root, count=count: generate.history(root, count))
+                repository = bench.made(f"history-{count}", partial(generate.history, commits=count))
                 bench.scale(repository, ["drift", f"HEAD~{count}", "--json"], count, "commits")
 
 

@@ -63,7 +63,7 @@ impl Search<'_> {
             }
             Lookup::Missing if !self.claims_bundled(&target, &span) => return None,
             Lookup::Missing
-                if !target.is_elsewhere(skill) && !self.is_a_neighbours(&target) && !is_made(body, &span) =>
+                if !targets::is_illustration(body, &span) && !target.is_elsewhere(skill) && !self.is_a_neighbours(&target) && !is_made(body, &span) =>
             {
                 format!(
                     "the skill has no `{}`, so the agent is sent to a file that is not there",
@@ -134,7 +134,7 @@ fn sentence_before<'a>(body: &'a Document, span: &Span) -> &'a str {
     &near[start.map_or(0, |at| at + 1)..]
 }
 
-/// Whether the path is given to be used, and not in a link, a sample or an illustration.
+/// Whether the path is given to be used, and is not in a link or a sample.
 fn is_instruction(body: &Document, span: &Span, target: &Target<'_>) -> bool {
     let markdown = body.markdown();
     let next_link = markdown.links.partition_point(|link| link.span.end <= span.start);
@@ -149,7 +149,7 @@ fn is_instruction(body: &Document, span: &Span, target: &Target<'_>) -> bool {
             markdown.in_code_span(span.start) || target.base.is_some() && !markdown.in_comment(span.start)
         }
     };
-    is_given && !in_link && !targets::is_illustration(body, span)
+    is_given && !in_link
 }
 
 fn is_command(body: &Document, span: &Span) -> bool {

@@ -1,0 +1,58 @@
+#!/usr/bin/env python3
+"""Draw docs/lint.svg from what `skills lint` prints in an 80-column terminal. Unix only."""
+
+import contextlib
+import os
+import pty
+import re
+import subprocess
+import termios
+from html import escape
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+COLOURS = {"31": "#ff7b72", "91": "#ff7b72", "32": "#7ee787", "33": "#e3b341", "34": "#79c0ff", "94": "#79c0ff"}
+COLUMNS, CELL, ROW, MARGIN = 80, 8.43, 19, 16
+
+
+def terminal_output() -> str:
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (50, COLUMNS))
+    command = ["cargo", "run", "--quiet", "--", "lint", "--color", "always"]
+    shown = b""
+    with subprocess.Popen(command, cwd=PROJECT / "fixtures/silent", stdout=terminal):
+        os.close(terminal)
+        # Linux reports the end of a terminal as an error.
+        with contextlib.suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    return shown.decode()
+
+
+def spans(line: str) -> str:
+    drawn, colour, bold = "", "", False
+    for codes, text in re.findall(r"(?:\x1b\[([\d;]*)m)?([^\x1b]*)", line):
+        for code in filter(None, codes.split(";")):
+            colour = "" if code in ("0", "39") else "#8b949e" if code == "2" else COLOURS.get(code, colour)
+            bold = code == "1" or bold and code != "0"
+        style = (f' fill="{colour}"' if colour else "") + (' font-weight="bold"' if bold else "")
+        drawn += f"<tspan{style}>{escape(text)}</tspan>" if text else ""
+    return drawn
+
+
+def main() -> None:
+    lines = ["$ skills lint", *terminal_output().splitlines()]
+    width, height = round(COLUMNS * CELL + 2 * MARGIN), len(lines) * ROW + 2 * MARGIN
+    rows = "".join(
+        f'<text x="{MARGIN}" y="{MARGIN + 14 + number * ROW}" xml:space="preserve">{spans(line)}</text>\n'
+        for number, line in enumerate(lines)
+    )
+    (PROJECT / "docs/lint.svg").write_text(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" fill="#e6edf3" font-size="14"'
+        ' font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">\n'
+        f'<rect width="100%" height="100%" rx="8" fill="#0d1117"/>\n{rows}</svg>\n'
+    )
+
+
+if __name__ == "__main__":
+    main()
