@@ -140,7 +140,7 @@ pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec
             kind == "complex",
             "The steps come with points at which to stop and verify.".into(),
         ),
-        (&["link-broken"], links > 0, format!("No link to a file is broken, of {links}.")),
+        (&["link-broken"], links > 0, format!("No link to a file is broken ({links} checked).")),
         (
             &["reference-deep", "body-too-long", "link-broken"],
             measures.references > 0 && links > 0,
@@ -149,7 +149,7 @@ pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec
                 count(measures.body_lines, "line")
             ),
         ),
-        (&["reference-orphan"], measures.references > 0, format!("No file is orphaned, of {references}.")),
+        (&["reference-orphan"], measures.references > 0, format!("Nothing is orphaned among its {references}.")),
         (
             &["allowed-tools-broad", "allowed-tools-undeclared"],
             !measures.allowed_tools.is_empty(),

@@ -116,7 +116,8 @@ fn yaml_hit(cx: &Context<'_>, error: &yaml::Error, message: String) -> Hit {
         Some((key, _)) if !key.contains(':') => {
             "Write the colon after the key as `: `, not as the wide `：`."
         }
-        _ if source.starts_with('\t') => "Indent with spaces.",
+        _ if source.contains(":\u{A0}") || source.starts_with('\u{A0}') => "Replace the no-break space (U+00A0) with a plain one.",
+_ if source.starts_with('\t') => "Indent with spaces.",
         _ if !source.starts_with(' ') && !source.contains(": ") => {
             "Write `key: value`, or indent the line if it continues a value."
         }
