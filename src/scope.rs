@@ -1,11 +1,12 @@
 //! The paths that a verb was given, with the config that governs them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::{self, Config};
 use crate::exit::{Answer, Refusal};
 use crate::skill::discover::{Found, Search};
-use crate::skill::{BODY, Disk, Files};
+use crate::skill::{BODY, Disk, Files, Site, Standing};
 use crate::{paths, words};
 
 pub struct Scope {
@@ -65,6 +66,25 @@ impl Scope {
             found = search.run(&[self.starts.as_slice(), &hosts].concat());
         }
         found
+    }
+
+    /// The other skills in each skills folder of which only a part was asked for.
+    pub fn beside(&self, files: &dyn Files, found: &Found) -> Found {
+        let namespaces: BTreeSet<&Path> = found
+            .sites
+            .chunk_by(|a, b| a.namespace() == b.namespace())
+            .map(|run| run[0].namespace())
+            .collect();
+        let is_partial = |folder: &&Path| {
+            folder.ends_with("skills") && !self.starts.iter().any(|start| folder.starts_with(start))
+        };
+        let folders: Vec<PathBuf> = namespaces.into_iter().filter(is_partial).map(Path::to_owned).collect();
+        let mut beside = Search { files, excluded: &|path| self.config.excludes(path) }.run(&folders);
+        let is_found = |site: &Site| {
+            found.sites.binary_search_by(|other| other.file.as_os_str().cmp(site.file.as_os_str())).is_ok()
+        };
+        beside.sites.retain(|site| site.standing == Standing::Loaded && !is_found(site));
+        beside
     }
 
     /// The skills on disk, and a sentence for each place that gave none. Finding no skill at all is a refusal.

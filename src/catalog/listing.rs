@@ -15,9 +15,7 @@ pub fn why_unlisted(site: &Site, body: &Document) -> Option<String> {
         Standing::Nested => "it is inside another skill",
         Standing::TooDeep => "it is below the one level of folders that is read",
         Standing::Misnamed | Standing::Flat => "it is not a folder's SKILL.md",
-        Standing::Loaded if site.plugin().is_none() && site.folder.ends_with("synced") => {
-            "the folder name `synced` is reserved"
-        }
+        Standing::Loaded if site.is_reserved() => "the folder name `synced` is reserved",
         Standing::Loaded if !body.is_legible() && body.text.is_empty() => {
             return body.flaw.as_ref().map(|flaw| format!("it {flaw}"));
         }

@@ -69,7 +69,16 @@ pub fn run(root: &Path, request: &Request<'_>) -> Answer<Report> {
         }
         let walk =
             Walk { repository: &repository, history: &mut history, watch, steps: std::mem::take(&mut steps) };
-        moved.extend(moved_bodies(walk, &range, request.diff)?);
+        let bodies = moved_bodies(walk, &range, request.diff)?;
+        if bodies.is_empty() && !watch.has_a_body(&repository, head_tree)? {
+            let reason =
+                format!("{} holds no skill: no folder directly inside it has a SKILL.md", watch.corpus);
+            return Err(Refusal::new(
+                reason,
+                "Give --corpus the folder that the skills' own folders are in.",
+            ));
+        }
+        moved.extend(bodies);
         if request.worktree {
             uncommitted.extend(worktree::uncommitted(
                 &repository,

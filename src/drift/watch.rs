@@ -63,6 +63,18 @@ impl Watch {
         Ok(watches)
     }
 
+    /// On disk, or else in `tree`.
+    pub fn has_a_body(&self, repository: &Repository, tree: Id) -> Answer<bool> {
+        let on_disk = self
+            .folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(|entry| entry.path().join(BODY).is_file());
+        Ok(on_disk || !self.changes(repository, None, Some(tree))?.is_empty())
+    }
+
     pub fn shown_path(&self, name: &[u8]) -> String {
         format!("{}/{}/{BODY}", self.corpus, paths::show_bytes(name)).trim_start_matches("./").to_owned()
     }

@@ -36,17 +36,20 @@ pub fn command(program: &str, corpora: &[PathBuf]) -> Answer<String> {
     command.ok_or_else(|| {
         Refusal::new(
             format!("`{program}` could not be told from other hooks later"),
-            "Give a program whose file name holds `skills`.",
+            "Give a path to this binary, or to one named `skills`.",
         )
     })
 }
 
-/// `PROGRAM hook …`, where the program may be a path or a renamed copy.
+/// `PROGRAM hook …`, where the program has the usual name or that of this copy.
 fn is_ours(command: &str) -> bool {
     match shlex::split(command).as_deref() {
         Some([program, verb, options @ ..]) => {
             let only_corpora = options.chunks(2).all(|option| option[0].starts_with("--corpus"));
-            paths::last_name(Path::new(program)).contains(PROGRAM) && verb == "hook" && only_corpora
+            let name = |path: &Path| paths::last_name(path).trim_end_matches(".exe").to_owned();
+            let own = std::env::args_os().next().map(|own| name(Path::new(&own)));
+            let written = name(Path::new(program));
+            (written == PROGRAM || Some(written) == own) && verb == "hook" && only_corpora
         }
         _ => false,
     }

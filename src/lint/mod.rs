@@ -112,16 +112,18 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
         None => report.findings.retain(|finding| !known.contains(&finding.fingerprint)),
     }
     report.known = raised - report.findings.len();
-    let general = registry::PROFILES
-        .iter()
-        .filter(|it| report.profiles.contains(it.name))
-        .flat_map(|it| it.unmeasured());
-    let off = scope
-        .config
-        .levels
-        .iter()
-        .filter(|(_, level)| level.is_none())
-        .map(|(id, _)| format!("`{id}` is switched off."));
+    let profiles: Vec<&Profile> = report.profiles.iter().filter_map(|name| registry::profile(name)).collect();
+    let general = profiles.iter().flat_map(|profile| profile.unmeasured());
+    let is_run = |id: &str| {
+        profiles.iter().flat_map(|profile| profile.settings()).any(|setting| setting.rule.id == id)
+    };
+    let off = scope.config.levels.iter().filter_map(|(id, level)| match (level, is_run(id)) {
+        (None, true) => Some(format!("`{id}` is switched off.")),
+        (Some(_), false) => {
+            Some(format!("`{id}` has a level in the config, but is in no profile of this run."))
+        }
+        _ => None,
+    });
     let mut seen = HashSet::new();
     report.unmeasured = general
         .chain(off)
@@ -167,7 +169,19 @@ impl Run<'_> {
                 outcomes.push(checked.outcome.findings);
             }
         }
-        let again: Vec<(usize, Rival)> = self.rivals(&skills, claims).into_iter().collect();
+        // Skills that were not asked for can still take a name.
+        let beside = self.engine.scope.beside(files, found);
+        let skills = [skills, beside.skills()].concat();
+        let unasked = |index: usize| {
+            let site = &skills[index][0];
+            let reader = self.profile_for(site).reader;
+            rules::names::answers_to(&Skill::load(files, site, reader), reader)
+                .into_iter()
+                .map(move |name| (site.namespace(), name, index))
+        };
+        claims.par_extend((outcomes.len()..skills.len()).into_par_iter().flat_map_iter(unasked));
+        let again: Vec<(usize, Rival)> =
+            self.rivals(&skills, claims).into_iter().filter(|(index, _)| *index < outcomes.len()).collect();
         let check_again = |(index, rival): (usize, Rival)| {
             (index, self.check(files, skills[index], Some(&rival)).outcome.findings)
         };
@@ -184,7 +198,10 @@ impl Run<'_> {
 
     /// For each name claimed twice, every claimant but the one that has most right to it.
     fn rivals(&self, skills: &[&[Site]], mut claims: Vec<(&Path, String, usize)>) -> HashMap<usize, Rival> {
-        claims.par_sort_unstable_by(|a, b| (&a.1, a.0.as_os_str(), a.2).cmp(&(&b.1, b.0.as_os_str(), b.2)));
+        let file = |index: usize| skills[index][0].file.as_os_str();
+        claims.par_sort_unstable_by(|a, b| {
+            (&a.1, a.0.as_os_str(), file(a.2)).cmp(&(&b.1, b.0.as_os_str(), file(b.2)))
+        });
         claims.dedup();
         let mut rivals = HashMap::new();
         for contest in claims.chunk_by(|a, b| a.1 == b.1 && a.0 == b.0).filter(|contest| contest.len() > 1) {

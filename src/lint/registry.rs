@@ -103,6 +103,7 @@ static CLAUDE_CODE: Profile = Profile {
     loader: "Claude Code",
     own: &[
         error(&placement::SKILL_TOO_DEEP),
+        error(&names::NAME_RESERVED),
         warning(&frontmatter::FRONTMATTER_MISSING),
         warning(&frontmatter::FRONTMATTER_NEEDS_REPAIR),
         warning(&keys::KEY_DUPLICATE),

@@ -1,5 +1,6 @@
 //! The edits to frontmatter that have one right answer.
 
+use super::rule::Mend;
 use crate::edit::{self, Edit};
 use crate::skill::Reader;
 use crate::skill::frontmatter::{Fault, Frontmatter};
@@ -12,23 +13,23 @@ const POWERS: [&str; 5] =
     ["allowed-tools", "disallowed-tools", "hooks", "disable-model-invocation", "user-invocable"];
 const MOST_VALUES: usize = 32;
 
-pub fn drop_bom(source: &str) -> Vec<Edit> {
+pub fn drop_bom(source: &str) -> Mend {
     vetted(source, vec![Edit { span: 0..BOM.len_utf8(), with: String::new() }], false)
 }
 
-pub fn drop_blank_lines(source: &str, opener: usize) -> Vec<Edit> {
+pub fn drop_blank_lines(source: &str, opener: usize) -> Mend {
     let top = source.len() - source.strip_prefix(BOM).unwrap_or(source).len();
     let is_blank =
         source.get(top..opener).is_some_and(|above| above.trim().is_empty() && above.ends_with('\n'));
     vetted(source, Vec::from_iter(is_blank.then(|| Edit { span: top..opener, with: String::new() })), false)
 }
 
-pub fn quote(source: &str, value: edit::Span) -> Vec<Edit> {
+pub fn quote(source: &str, value: edit::Span) -> Mend {
     vetted(source, vec![Edit { with: yaml::quote(&source[value.clone()]), span: value }], true)
 }
 
 /// Quotes each value that the parser trips on, if that makes the whole valid.
-pub fn quote_values(source: &str) -> Vec<Edit> {
+pub fn quote_values(source: &str) -> Mend {
     let mut edits: Vec<Edit> = Vec::new();
     for _ in 0..MOST_VALUES {
         let front = Frontmatter::read(&edit::apply(source, &edits), Reader::Strict);
@@ -88,7 +89,7 @@ fn looks_like_key(line: &str) -> bool {
 }
 
 /// `edits`, if the result parses and Claude Code would give the skill the same powers as before.
-fn vetted(source: &str, edits: Vec<Edit>, must_parse: bool) -> Vec<Edit> {
+fn vetted(source: &str, edits: Vec<Edit>, must_parse: bool) -> Mend {
     let result = edit::apply(source, &edits);
     let parses =
         match Frontmatter::read(&result, if must_parse { Reader::Strict } else { Reader::Tolerant }).fault {
@@ -96,7 +97,11 @@ fn vetted(source: &str, edits: Vec<Edit>, must_parse: bool) -> Vec<Edit> {
             // Dropping a BOM mends nothing else, and breaks nothing.
             Some(_) => !must_parse && source.strip_prefix(BOM) == Some(&result) && !result.starts_with(BOM),
         };
-    if parses && same_powers(source, &result) { edits } else { Vec::new() }
+    match parses && !edits.is_empty() {
+        true if same_powers(source, &result) => Mend::By(edits),
+        true => Mend::Withheld,
+        false => Mend::ByHand,
+    }
 }
 
 pub fn same_powers(before: &str, after: &str) -> bool {

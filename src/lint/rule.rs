@@ -128,6 +128,13 @@ impl Context<'_> {
     }
 }
 
+pub enum Mend {
+    By(Vec<Edit>),
+    /// There is one right edit, but it would change the skill's powers.
+    Withheld,
+    ByHand,
+}
+
 /// One place where a rule is broken.
 pub struct Hit {
     /// From the skill's folder.
@@ -177,8 +184,19 @@ impl Hit {
         Self { at_most: if milder { Severity::Warning } else { self.at_most }, ..self }
     }
 
-    pub fn fixed_by(self, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { edits: edits.into_iter().collect(), ..self }
+    pub fn mended(self, mend: Mend) -> Self {
+        match mend {
+            Mend::By(edits) => Self { edits, ..self },
+            Mend::Withheld => Self {
+                remedy: format!(
+                    "{} --fix leaves this to you, since it changes what the skill may do.",
+                    self.remedy
+                )
+                .into(),
+                ..self
+            },
+            Mend::ByHand => self,
+        }
     }
 }
 

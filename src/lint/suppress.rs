@@ -104,14 +104,21 @@ impl<'a> Allowances<'a> {
     }
 }
 
-/// What follows ` -- ` is a reason, for people.
+/// The ids end at the first word that could not be one. The rest is a reason, for people.
 fn allowed_ids(comment: &str) -> impl Iterator<Item = &str> {
     let inside = comment.trim_start_matches('#').trim_start_matches("<!--").trim_end_matches("-->").trim();
     let ids = inside
         .strip_prefix("skills:")
         .and_then(|rest| rest.trim_start().strip_prefix("allow "))
         .unwrap_or_default();
-    ids.split(" --").next().unwrap_or_default().split([' ', ',', '\t']).filter(|id| !id.is_empty()).take(100)
+    let words = ids
+        .split([':', '('])
+        .next()
+        .unwrap_or_default()
+        .split([' ', ',', '\t'])
+        .filter(|word| !word.is_empty());
+    let is_id = |word: &str| word.trim_matches('-').contains('-') || registry::rule(word).is_some();
+    words.enumerate().take_while(move |(index, word)| *index == 0 || is_id(word)).map(|(_, id)| id).take(100)
 }
 
 fn front_comments(body: &Document) -> impl Iterator<Item = Span> {

@@ -9,8 +9,9 @@ use crate::skill::{Document, Lookup, Skill};
 /// The folders that the specification and its followers give a skill.
 pub const USUAL_FOLDERS: [&str; 8] =
     ["references", "reference", "scripts", "assets", "templates", "examples", "workflows", "resources"];
-pub const SKILL_FOLDER: [&str; 3] = ["${CLAUDE_SKILL_DIR}/", "{baseDir}/", "$CLAUDE_SKILL_DIR/"];
-pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
+const SKILL_FOLDER: [&str; 4] =
+    ["${CLAUDE_SKILL_DIR}/", "${CLAUDE_SKILL_DIR}\"/", "{baseDir}/", "$CLAUDE_SKILL_DIR/"];
+const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 /// A path as written, split into where it starts and the rest.
 pub struct Target<'a> {
@@ -22,7 +23,15 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     /// `None` for whatever cannot be checked: URLs, absolute paths and placeholders.
     pub fn of(skill: &Skill<'_>, written: &'a str) -> Option<Self> {
-        let target = if let Some(path) = SKILL_FOLDER.iter().find_map(|prefix| written.strip_prefix(prefix)) {
+        let spelled_out = || {
+            let (_, rest) = written.split_once("/skills/").filter(|(agent, _)| {
+                agent.trim_start_matches("./").starts_with('.') && !agent.starts_with("..")
+            })?;
+            rest.strip_prefix(&skill.site.name())?.strip_prefix('/')
+        };
+        let target = if let Some(path) =
+            SKILL_FOLDER.iter().find_map(|prefix| written.strip_prefix(prefix)).or_else(spelled_out)
+        {
             Self { path, base: Some(skill.folder().to_owned()) }
         } else if let Some(path) = written.strip_prefix(PLUGIN_ROOT) {
             Self { path, base: Some(skill.site.plugin().and(skill.site.home.as_ref())?.owner().to_owned()) }
@@ -129,6 +138,27 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
     let before = &document.text[line.start..span.start];
     let sentence =
         before.rsplit_once(". ").filter(|(head, _)| !head.ends_with("e.g")).map_or(before, |(_, last)| last);
+    // In "For formats such as CSV, see X" the illustration is CSV, and X is meant.
+    let ends_aside = [
+        ", see",
+        ", read",
+        ", run",
+        ", refer",
+        ", follow",
+        ", use",
+        ", load",
+        ", consult",
+        "would like",
+        ")",
+        ";",
+    ];
+    let opens_with_cue = prose::find_all(sentence, &CUES[..2])
+        .first()
+        .is_some_and(|cue| prose::words(&sentence[..cue.start]).next().is_none());
+    let aside_end = prose::find_all(sentence, &ends_aside)
+        .pop()
+        .filter(|end| !opens_with_cue && !sentence[..end.start].contains("]("));
+    let sentence = &sentence[aside_end.map_or(0, |end| end.end)..];
     let marks_sample = before.contains(['❌', '✅', '✗']) || prose::has(before, &["bad:", "good:", "wrong:"]);
     marks_sample
         || prose::has(sentence, &CUES)

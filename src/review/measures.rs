@@ -149,7 +149,11 @@ pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec
                 count(measures.body_lines, "line")
             ),
         ),
-        (&["reference-orphan"], measures.references > 0, format!("Nothing is orphaned among its {references}.")),
+        (
+            &["reference-orphan"],
+            measures.references > 0,
+            format!("Nothing is orphaned among its {references}."),
+        ),
         (
             &["allowed-tools-broad", "allowed-tools-undeclared"],
             !measures.allowed_tools.is_empty(),

@@ -143,6 +143,11 @@ impl Site {
         }
     }
 
+    /// Claude Code keeps this folder name for its own use.
+    pub fn is_reserved(&self) -> bool {
+        self.plugin().is_none() && self.folder.ends_with("synced")
+    }
+
     pub fn is_misnamed(&self) -> bool {
         matches!(self.standing, Standing::Misnamed | Standing::Flat)
     }

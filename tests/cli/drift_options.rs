@@ -65,6 +65,7 @@ fn other_corpora_and_their_diffs() {
         "--- a/z/SKILL.md\n+++ b/z/SKILL.md\n@@ -1 +1 @@\n-old\n+new\n"
     );
     assert!(ran.err.contains(r"+new \u{1b}[2J"));
+    project.run(&["drift", &base, "--corpus", "skills/a"]).refused("holds no skill");
     project.run(&["drift", &base, "--corpus", "skils"]).refused("no corpus at skils");
 }
 

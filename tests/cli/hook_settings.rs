@@ -13,7 +13,7 @@ fn commands(project: &Project, file: &str) -> Vec<String> {
 
 #[test]
 fn install_twice_then_uninstall_gives_back_every_byte() {
-    let theirs = r#"{ "hooks": [{ "type": "command", "command": "echo skills hook" }] }"#;
+    let theirs = r#"{ "hooks": [{ "type": "command", "command": "./sync-skills.sh hook" }] }"#;
     for before in [
         format!(
             "{{\n  \"z\": 1.50,\n  \"hooks\": {{\n    \"SessionStart\": [\n      {theirs}\n    ]\n  }},\n  \"a\": 123456789012345678901234567890\n}}\n"
@@ -44,19 +44,12 @@ fn a_second_install_updates_the_command_and_status_shows_it() {
     project.run(&["hook", "uninstall", "--user"]);
     assert!(!project.home.exists());
     project.run(&["hook", "install", "--user"]);
-    let ran = project.run(&[
-        "hook",
-        "install",
-        "--user",
-        "--program",
-        "/my tools/agent-skills",
-        "--corpus",
-        "more",
-    ]);
+    let ran =
+        project.run(&["hook", "install", "--user", "--program", "/my tools/skills", "--corpus", "more"]);
     assert!(ran.out.contains("is not found from here"));
     assert_eq!(
         commands(&project, "../home/.claude/settings.json"),
-        ["'/my tools/agent-skills' hook --corpus more"; 4]
+        ["'/my tools/skills' hook --corpus more"; 4]
     );
     let events = json!(["SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PostToolUse"]);
     assert_eq!(project.record(&["hook", "status"])["installed"][0]["events"], events);

@@ -65,7 +65,7 @@ fn the_folder_picks_the_loader() {
 
 #[test]
 fn references_are_flagged_only_when_they_are_the_skills_own() {
-    let cases: [(&str, &[&str]); 16] = [
+    let cases: [(&str, &[&str]); 22] = [
         (
             "[a](references/Notes.md#set-up) [b](./references/) [c](https://example.com/x.md) [d](/abs.md)",
             &[],
@@ -81,6 +81,12 @@ fn references_are_flagged_only_when_they_are_the_skills_own() {
         ("Run `scripts/verify.sh`, then create `references/new.md`.", &[]),
         ("Read the other skill's `references/none.md`.", &[]),
         ("See `assets/form.json`.", &["path-missing"]),
+        ("For formats such as CSV, see [the guide](references/none.md).", &["link-broken"]),
+        ("Write the summary following `references/none.md`.", &["path-missing"]),
+        ("Run `sh \"${CLAUDE_SKILL_DIR}\"/none.sh`.", &["path-missing"]),
+        ("Run `.claude/skills/tidy/none.sh`.", &["path-missing"]),
+        ("Run `cd \"$SKILL_DIR\" && ls`.", &["variable-unknown"]),
+        ("Run `${CLAUDE_SKILLS_DIR}/go.sh`.", &["variable-unknown"]),
         ("Read `references/notes.md`.", &["path-missing"]),
         ("SKILL_DIR=$(pwd)\n\nRun `$SKILL_DIR/go.sh`.", &[]),
         ("Run `$CLAUDE_SKILL_DIR/references/Notes.md`.", &["variable-unknown"]),
@@ -158,6 +164,7 @@ fn names_collide_only_within_a_namespace() {
     project.write(".agents/skills/group/other/SKILL.md", skill("tidy", ""));
     project.write(".claude/commands/tidy.md", "Tidy.");
     assert_eq!(project.rules(&[]), ["name-collision", "name-collision"]);
+    assert_eq!(project.rules(&[".agents/skills/group/other"]), ["name-collision"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn an_allow_comment_covers_the_next_line_or_block() {
             format!(
                 "{}\n{}\n\n[a](none.md) [b](#none)",
                 allow("link-broken -- made by the build"),
-                allow("anchor-broken")
+                allow("anchor-broken because it is")
             ),
             &[],
         ),

@@ -142,6 +142,7 @@ pub static TOO_MANY_OPTIONS: Rule = Rule {
                 "use either",
                 "choose from ",
                 "choose between ",
+                "choose one of",
                 "options include",
                 "options are",
             ],
@@ -153,9 +154,13 @@ pub static TOO_MANY_OPTIONS: Rule = Rule {
                 .unwrap_or_default();
             let sentence = rest.split(". ").next().unwrap_or(rest);
             let ors = prose::find_all(sentence, &["or"]);
-            ors.last().is_some_and(|last| {
+            let in_sentence = ors.last().is_some_and(|last| {
                 ors.len() >= 2 || sentence[..last.start].trim_end_matches([',', ' ']).contains(',')
-            }) && !has_default(span, 300)
+            });
+            let below = body.text[span.end + rest.len()..].trim_start().lines().take(3);
+            let in_list = sentence.trim_end().ends_with(':')
+                && below.filter(|line| line.starts_with("- ") || line.starts_with("* ")).count() == 3;
+            (in_sentence || in_list) && !has_default(span, 300)
         });
         let third =
             prose::in_prose(body, &["option 3", "option c", "approach 3", "alternative 3"]).filter(|span| {

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::prelude::*;
 use crate::lint::{invocation, targets};
-use crate::skill::text;
 
 pub static SHELL_IN_EXAMPLE: Rule = Rule {
     id: "shell-in-example",
@@ -118,30 +117,18 @@ pub static VARIABLE_UNKNOWN: Rule = Rule {
 };
 
 fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
-    const FOLDERS: [&str; 9] = [
-        "CLAUDE_SKILL_DIR",
-        "CLAUDE_PLUGIN_ROOT",
-        "SKILL_DIR",
-        "SKILL_ROOT",
-        "SKILL_PATH",
-        "SKILL_HOME",
-        "SKILL_BASE_DIR",
-        "CLAUDE_SKILL_ROOT",
-        "CLAUDE_SKILL_PATH",
-    ];
     let (body, mut seen) = (cx.body, HashSet::new());
     let hooks = body.front.pair("hooks").map_or(0..0, |(key, value)| key.span.start..value.span.end);
     hits(body.text.match_indices('$').filter_map(|(at, _)| {
         let braced = body.text[at + 1..].starts_with('{');
         let rest = &body.text[at + 1 + usize::from(braced)..];
-        let (name, after) = FOLDERS.iter().find_map(|name| {
-            Some((*name, rest.strip_prefix(name)?.strip_prefix(if braced { "}" } else { "" })?))
-        })?;
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let name = Some(&rest[..rest.len() - after.len()]).filter(|name| names_a_folder(name))?;
+        let after = after.strip_prefix(if braced { "}" } else { "" })?;
+        let is_path = after.trim_start_matches('"').starts_with('/')
+            || body.text[..at].trim_end_matches('"').ends_with("cd ");
         let in_hooks = hooks.contains(&at);
-        if !after.trim_start_matches('"').starts_with('/')
-            || at < body.front.body_start && !in_hooks
-            || !seen.insert((name, braced, in_hooks))
-        {
+        if !is_path || at < body.front.body_start && !in_hooks || !seen.insert((name, braced, in_hooks)) {
             return None;
         }
         let (why, remedy) = match name {
@@ -167,14 +154,24 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
     }))
 }
 
-/// Assigned in code, or explained in words: any use that is not the start of a path.
+/// `SKILL_DIR`, `CLAUDE_SKILLS_ROOT` and so on: the real variables, and what people write for them.
+fn names_a_folder(name: &str) -> bool {
+    let owners = ["CLAUDE_SKILLS_", "CLAUDE_SKILL_", "CLAUDE_SKIL_", "CLAUDE_PLUGIN_", "SKILL_"];
+    let kind = owners.iter().find_map(|owner| name.strip_prefix(owner));
+    kind.is_some_and(|kind| {
+        ["DIR", "DIRECTORY", "FOLDER", "ROOT", "PATH", "HOME", "BASE_DIR"].contains(&kind)
+    })
+}
+
+/// Assigned in code, or explained in words: named without a `$`, or alone in a code span.
 fn is_defined(body: &Document, name: &str) -> bool {
     body.text.match_indices(name).any(|(at, _)| {
-        let line = text::line_around(&body.text, &(at..at + name.len()), 4);
-        let (before, after) = (&body.text[line.start..at], &body.text[at + name.len()..line.end]);
-        let is_use = before.ends_with(['$', '{'])
-            && !after.trim_start_matches('}').starts_with(['`', ':'])
-            && !body.markdown().in_prose(at);
-        !before.ends_with('_') && !is_use && !after.trim_start_matches(['}', '"']).starts_with('/')
+        let (before, after) = (&body.text[..at], &body.text[at + name.len()..]);
+        let is_expanded = before.ends_with(['$', '{']);
+        let stands_alone = before.trim_end_matches(['$', '{']).ends_with('`')
+            && after.trim_start_matches('}').starts_with('`');
+        let is_longer_name =
+            before.ends_with('_') || after.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        !is_longer_name && (!is_expanded || stands_alone || after.starts_with(":="))
     })
 }

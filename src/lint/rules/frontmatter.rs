@@ -60,10 +60,10 @@ fn misplaced(cx: &Context<'_>) -> Vec<Hit> {
         _ => return Vec::new(),
     };
     let hit = Hit::new(cx.body, at..at + 3, format!("{fault}, so {}", cx.without_fields()), remedy);
-    vec![hit.fixed_by(if let Fault::TextAbove(at) = fault {
+    vec![hit.mended(if let Fault::TextAbove(at) = fault {
         repair::drop_blank_lines(&cx.body.text, *at)
     } else {
-        Vec::new()
+        Mend::ByHand
     })]
 }
 
@@ -116,8 +116,10 @@ fn yaml_hit(cx: &Context<'_>, error: &yaml::Error, message: String) -> Hit {
         Some((key, _)) if !key.contains(':') => {
             "Write the colon after the key as `: `, not as the wide `：`."
         }
-        _ if source.contains(":\u{A0}") || source.starts_with('\u{A0}') => "Replace the no-break space (U+00A0) with a plain one.",
-_ if source.starts_with('\t') => "Indent with spaces.",
+        _ if source.contains(":\u{A0}") || source.starts_with('\u{A0}') => {
+            "Replace the no-break space (U+00A0) with a plain one."
+        }
+        _ if source.starts_with('\t') => "Indent with spaces.",
         _ if !source.starts_with(' ') && !source.contains(": ") => {
             "Write `key: value`, or indent the line if it continues a value."
         }
@@ -126,7 +128,7 @@ _ if source.starts_with('\t') => "Indent with spaces.",
     let end = cx.body.text.ceil_char_boundary(error.at + 1);
     Hit::new(cx.body, error.at..end, message, remedy)
         .about("frontmatter")
-        .fixed_by(repair::quote_values(&cx.body.text))
+        .mended(repair::quote_values(&cx.body.text))
 }
 
 /// An early closer is the cause of whatever else is wrong.
@@ -201,11 +203,11 @@ pub(super) fn comment_cut(cx: &Context<'_>, key: &str) -> Option<Hit> {
     let edits = if glued && !dropped.contains(" # ") {
         repair::quote(&cx.body.text, start..at + dropped.len())
     } else {
-        Vec::new()
+        Mend::ByHand
     };
     Some(
         Hit::new(cx.body, at..at + dropped.len(), message, "Put the whole value in quotes.")
             .about(key)
-            .fixed_by(edits),
+            .mended(edits),
     )
 }

@@ -85,7 +85,9 @@ pub(super) fn near_misses(body: &Document) -> impl Iterator<Item = (&Node, &str,
                 8.. => 1,
                 _ => usize::from(swapped || ["licence", "path", "hook", "nam"].contains(&typed.as_str())),
             };
-            !is_variant && strsim::damerau_levenshtein(&typed, &known) <= allowed
+            let is_reworded =
+                known.starts_with("disablemodel") && typed.starts_with("disable") && typed.contains("invo");
+            is_reworded || !is_variant && strsim::damerau_levenshtein(&typed, &known) <= allowed
         };
         let (known, _) = KEYS.iter().find(|(known, _)| resembles(known))?;
         body.front.get(known).is_none().then_some((key, written, *known))

@@ -71,7 +71,12 @@ fn broken(
                 "the file is spelled `{spelling}`, so this link fails wherever letter case counts, as on Linux"
             );
             let hit = Hit::new(document, link.span.clone(), message, format!("Write `{spelling}`."));
-            Some(hit.fixed_by(respell(document, link, target.path, spelling)))
+            Some(
+                hit.mended(
+                    respell(document, link, target.path, spelling)
+                        .map_or(Mend::ByHand, |edit| Mend::By(vec![edit])),
+                ),
+            )
         }
         Lookup::Missing if is_promise(cx, document, link, target) => {
             let message = format!(

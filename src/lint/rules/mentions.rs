@@ -33,7 +33,9 @@ fn tokens(document: &Document, mark: char) -> impl Iterator<Item = Span> {
         |c: char| c.is_whitespace() || "`\"'(),;=|".contains(c) || !c.is_ascii() && !c.is_alphanumeric();
     std::iter::from_fn(move || {
         let at = done + text[done..].find(mark)?;
-        let start = done + text[done..at].trim_end_matches(|c| !ends_token(c)).len();
+        // In `"${DIR}"/file` the quote is inside the path.
+        let head = text[done..at].strip_suffix("}\"").unwrap_or(&text[done..at]);
+        let start = done + head.trim_end_matches(|c| !ends_token(c)).len();
         done = text[at..].find(ends_token).map_or(text.len(), |end| at + end);
         Some(start..start + text[start..done].trim_end_matches(['.', ':']).len())
     })
@@ -63,7 +65,10 @@ impl Search<'_> {
             }
             Lookup::Missing if !self.claims_bundled(&target, &span) => return None,
             Lookup::Missing
-                if !targets::is_illustration(body, &span) && !target.is_elsewhere(skill) && !self.is_a_neighbours(&target) && !is_made(body, &span) =>
+                if !targets::is_illustration(body, &span)
+                    && !target.is_elsewhere(skill)
+                    && !self.is_a_neighbours(&target)
+                    && !is_made(body, &span) =>
             {
                 format!(
                     "the skill has no `{}`, so the agent is sent to a file that is not there",
@@ -88,7 +93,10 @@ impl Search<'_> {
             let has_arguments = !before.ends_with('`') || !body.text[span.end..].starts_with('`');
             has_arguments
                 || prose::words(before).next().is_none()
-                || prose::has(before, &["run", "use", "execute", "call", "copy", "template"])
+                || prose::has(
+                    before,
+                    &["run", "use", "execute", "call", "copy", "template", "with", "using", "via"],
+                )
         };
         let is_anothers = ["'s", "’s", " its", " their"]
             .iter()
@@ -176,7 +184,11 @@ fn is_made(body: &Document, span: &Span) -> bool {
     let before = sentence_before(body, span).trim_end_matches(['`', ' ', '"', '\'', '=']);
     let near: Vec<&str> = before.split_whitespace().rev().take(5).collect();
     let nearest_cue = near.iter().find(|word| {
-        prose::has(word, &MAKING) || prose::has(word, &["see", "read", "run", "using", "with", "from"])
+        prose::has(word, &MAKING)
+            || prose::has(
+                word,
+                &["see", "read", "run", "using", "with", "from", "following", "per", "by", "via", "like"],
+            )
     });
     let in_words = || {
         nearest_cue.is_some_and(|word| prose::has(word, &MAKING))

@@ -29,7 +29,7 @@ mod prelude {
     pub use crate::lint::profile::Parameter;
     pub use crate::lint::prose;
     pub use crate::lint::rule::Evidence::{Pattern, Verified};
-    pub use crate::lint::rule::{Context, Hit, Needs, Rule, hits};
+    pub use crate::lint::rule::{Context, Hit, Mend, Needs, Rule, hits};
     pub use crate::skill::{Document, Reader};
     pub use crate::words::{clip, count, thousands};
 

@@ -100,15 +100,22 @@ pub static NAME_MISMATCH: Rule = Rule {
 
 pub static NAME_RESERVED: Rule = Rule {
     id: "name-reserved",
-    summary: "The name holds `claude` or `anthropic`",
+    summary: "The name is one that the loader keeps for itself",
     should_be: "The name holds no reserved word",
-    explanation: "An upload to claude.ai or the API refuses such a name.",
-    source: UPLOADS,
+    explanation: "An upload to claude.ai or the API refuses a name that holds `claude` or `anthropic`. Claude Code \
+        minds neither, but does not load a folder named `synced` from a skills folder.",
+    source: "Anthropic's documentation of skill uploads; observed in Claude Code 2.1.358",
     evidence: Verified,
     needs: Needs::Fields,
-    fires: &[At("claude-tidy/SKILL.md")],
+    fires: &[At("synced/SKILL.md"), Front("name: claude-tidy\ndescription: Tidies logs.")],
     passes: &[At("clause-tidy/SKILL.md")],
     check: |cx| {
+        if cx.is_claude_code() {
+            let message = "Claude Code keeps the folder name `synced` for itself, and never loads this skill";
+            return Vec::from_iter(
+                cx.skill.site.is_reserved().then(|| cx.at_top(message, "Rename the folder.")),
+            );
+        }
         let name = cx.skill.field("name").unwrap_or_default().to_lowercase();
         Vec::from_iter(["claude", "anthropic"].iter().find(|word| name.contains(*word)).map(|word| {
             cx.at_key(
@@ -125,7 +132,7 @@ pub static NAME_COLLISION: Rule = Rule {
     summary: "Two skills, or a skill and a command file, answer to one name",
     should_be: "The name is the skill's alone",
     explanation: "Only one of them is reached by that name. Each plugin and each skills folder is a namespace of \
-        its own, and only skills in the same run are compared. The `checklist` standard minds only a command file that \
+        its own. The `checklist` standard minds only a command file that \
         sets `disable-model-invocation`.",
     source: CLAUDE_DOCS,
     evidence: Verified,
@@ -191,7 +198,7 @@ pub static NAME_CONVENTION: Rule = Rule {
     check: |cx| {
         let follows = |name: &&str| {
             name.split('-').any(|word| word.ends_with("ing"))
-                || name.split_once('-').is_some_and(|(first, _)| VERBS.split(' ').any(|verb| verb == first))
+                || name.split_once('-').is_some_and(|(first, _)| is_verb(first))
         };
         Vec::from_iter(cx.skill.field("name").filter(|name| name.is_ascii() && !follows(name)).map(|name| {
             cx.at_key(
@@ -203,11 +210,16 @@ pub static NAME_CONVENTION: Rule = Rule {
     },
 };
 
+fn is_verb(word: &str) -> bool {
+    VERBS.split(' ').any(|verb| verb == word)
+        || word.len() > 5 && ["ize", "ise", "ify", "ate"].iter().any(|end| word.ends_with(end))
+}
+
 const VERBS: &str = "add analyse analyze answer apply archive ask audit back benchmark build bump capture check clean close \
-    collect commit compare compile configure convert copy create debug define delete deploy describe design detect diagnose \
+    collect commit compare compile compress configure convert copy create debug define delete deploy describe design detect diagnose \
     document download draft draw edit estimate evaluate execute explain explore export extract fetch find fix format generate get \
     handle implement import improve index init inspect install investigate launch learn lint list load maintain make manage map \
     measure merge migrate monitor move open optimise optimize organise organize parse plan prepare process profile publish pull \
     push query read record refactor release remove rename render repair report research resolve restore review rewrite run scaffold \
-    scan search send set setup ship show simplify sort split start stop summarise summarize sync test tidy track train translate \
+    scan schedule scrape search secure send set setup ship show simplify sort split start stop summarise summarize sync test tidy track train translate \
     triage trim update upgrade upload use validate verify visualize watch write";

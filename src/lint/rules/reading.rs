@@ -79,7 +79,7 @@ pub static BOM: Rule = Rule {
                 "a byte order mark hides the frontmatter from Codex, which does not load the skill",
                 "Save it as UTF-8 without a BOM.",
             )
-            .fixed_by(repair::drop_bom(&cx.body.text))
+            .mended(repair::drop_bom(&cx.body.text))
         }))
     },
 };

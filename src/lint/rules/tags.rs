@@ -99,8 +99,8 @@ pub static XML_TAG_MISSING: Rule = Rule {
     id: "xml-tag-missing",
     summary: "A required tag is missing",
     should_be: "Every required tag is there",
-    explanation: "Every skill needs `objective`, `quick_start` and `success_criteria`. A complex one whose description \
-        speaks of payments or credentials also needs `security_checklist` and `validation`.",
+    explanation: "Every skill needs `objective`, `quick_start` and `success_criteria`. A complex one that speaks of payments \
+        or credentials, in its description or three times in its prose, also needs `security_checklist` and `validation`.",
     source: XML,
     evidence: Verified,
     needs: Needs::Text,
@@ -127,6 +127,7 @@ pub static XML_TAG_MISSING: Rule = Rule {
             "secrets",
         ];
         let topic = prose::find(cx.skill.field("description").unwrap_or_default(), &sensitive)
+            .or_else(|| prose::in_prose(cx.body, &sensitive).nth(2).map(|span| cx.body.slice(&span)))
             .filter(|_| shape::is_complex(cx.body));
         let guarded = topic.into_iter().flat_map(|topic| {
             ["security_checklist", "validation"].into_iter().filter(lacks).map(move |name| Hit {

@@ -1,6 +1,7 @@
 //! `allowed-tools`, which grants permission and restricts nothing.
 
 use super::prelude::*;
+use crate::skill::markdown::CodeBlock;
 use crate::skill::yaml::Value;
 
 const KEY: &str = "allowed-tools";
@@ -39,13 +40,29 @@ fn first_use(body: &Document, tool: &str) -> Option<Span> {
             &body.text[line.start..span.start],
             body.text[span.end..line.end].trim_start_matches(['`', '*']),
         );
-        let is_named = DISTINCT.contains(&tool) || after.starts_with(" tool") && !after.starts_with(" tools");
+        let follows_use = ["use", "using"]
+            .iter()
+            .any(|verb| before.trim_end_matches(['`', '*', ' ']).to_lowercase().ends_with(verb));
+        let is_named = DISTINCT.contains(&tool)
+            || follows_use && !after.starts_with(|c: char| c.is_alphanumeric() || c == '-')
+            || after.starts_with(" tool") && !after.starts_with(" tools");
         let is_told = prose::has(before, &["use", "using", "with", "via", "call", "run", "through"]);
         is_named
             && is_told
             && !prose::has(before, &["not", "never", "don't", "avoid", "without"])
             && !body.markdown().in_fence(span.start)
     })
+}
+
+/// A shell fence that the line above it says to run.
+fn first_command(body: &Document) -> Option<Span> {
+    let is_shell = |block: &&CodeBlock| ["sh", "bash", "shell", "zsh"].contains(&block.language());
+    let is_told = |block: &&CodeBlock| {
+        prose::words(prose::lead_in(body, block.span.start))
+            .take(2)
+            .any(|word| prose::is_any(word, &["run", "execute"]))
+    };
+    body.markdown().blocks.iter().filter(is_shell).find(is_told).map(|block| block.span.clone())
 }
 
 pub static ALLOWED_TOOLS_MISSING: Rule = Rule {
@@ -74,7 +91,7 @@ pub static ALLOWED_TOOLS_UNDECLARED: Rule = Rule {
     summary: "The body tells the agent to use a tool that `allowed-tools` leaves out",
     should_be: "The tools that the body names are granted",
     explanation: "The tool still works, since the key restricts nothing, but the user may be asked for permission. \
-        Only an instruction that names the tool counts.",
+        An instruction that names the tool counts, and so does a shell fence under \"Run\".",
     source: DISCOVERY,
     evidence: Pattern,
     needs: Needs::Fields,
@@ -89,12 +106,9 @@ pub static ALLOWED_TOOLS_UNDECLARED: Rule = Rule {
         hits(left_out.filter_map(|tool| {
             let message =
                 format!("{tool} is used but not granted; it still works, though it may prompt the user");
-            Some(Hit::new(
-                cx.body,
-                first_use(cx.body, tool)?,
-                message,
-                format!("Add {tool} to `allowed-tools`."),
-            ))
+            let span =
+                first_use(cx.body, tool).or_else(|| first_command(cx.body).filter(|_| *tool == "Bash"))?;
+            Some(Hit::new(cx.body, span, message, format!("Add {tool} to `allowed-tools`.")))
         }))
     },
 };

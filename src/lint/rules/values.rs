@@ -104,16 +104,15 @@ fn mismatch(cx: &Context<'_>, key: &str, holds: Holds, node: &Node) -> Option<(S
                 "plain texts, each in quotes if it holds `: `".into(),
             ))
         }
-        (Holds::Texts, value) => wrong(!matches!(value, Value::Map(_)), "a text or a list"),
-        (Holds::Flag, _) => wrong(cx.body.front.flag(key).is_some(), "`true` or `false`"),
-        (Holds::OneOf(set), value) => {
-            let is_usual = key == "context" && node.scalar() == Some("inline")
-                || key == "effort" && matches!(value, Value::Number(_));
-            wrong(
-                is_usual || node.scalar().is_some_and(|text| prose::is_any(text.trim(), set)),
-                &format!("one of: {}", set.join(", ")),
-            )
+        (Holds::Texts, value) => {
+            let is_shown = ["when_to_use", "argument-hint"].contains(&key) && node.scalar().is_some();
+            wrong(is_shown || matches!(value, Value::Text(_) | Value::List(_)), "a text or a list")
         }
+        (Holds::Flag, _) => wrong(cx.body.front.flag(key).is_some(), "`true` or `false`"),
+        (Holds::OneOf(set), _) => wrong(
+            node.scalar().is_some_and(|text| prose::is_any(text.trim(), set)),
+            &format!("one of: {}", set.join(", ")),
+        ),
         (Holds::Map, value) => wrong(matches!(value, Value::Map(_)), "indented `key: value` lines"),
     }
 }

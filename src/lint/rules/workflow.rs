@@ -8,11 +8,33 @@ fn content<'a>(cx: &Context<'a>) -> &'a str {
     cx.body.slice(&cx.body.content())
 }
 
-/// Whether the skill makes or changes files: it is granted a tool for that, or its description opens with such a verb.
-pub fn creates(skill: &crate::skill::Skill<'_>) -> bool {
+/// The word that a step opens with, past its number.
+fn first_word(line: &str) -> Option<&str> {
+    prose::words(line).find(|word| {
+        !word.starts_with(|c: char| c.is_ascii_digit()) && !prose::is_any(word, &["step", "then", "finally"])
+    })
+}
+
+/// Whether the skill makes or changes files: it is granted a tool for that, its description opens with
+/// such a verb, or a step does and names a file.
+fn creates(skill: &crate::skill::Skill<'_>) -> bool {
     let opening: Vec<&str> = prose::words(skill.field("description").unwrap_or_default()).take(1).collect();
     tools::declared(&skill.body).iter().any(|tool| ["Write", "Edit", "MultiEdit"].contains(&tool.as_str()))
         || prose::has_stem(&opening.concat(), &["generat", "creat", "scaffold", "writ"])
+        || skill.body.lines().any(|(at, line)| {
+            let makes = first_word(line).is_some_and(|word| {
+                prose::is_any(word, &["create", "write", "generate", "scaffold", "save"])
+            });
+            let names_file = || {
+                prose::has(line, &["file", "files"])
+                    || line
+                        .split('`')
+                        .skip(1)
+                        .step_by(2)
+                        .any(|code| code.contains('.') && !code.contains(' '))
+            };
+            (makes && names_file() || line.contains("Write tool")) && !skill.body.markdown().in_fence(at)
+        })
 }
 
 pub static STEPS_UNNUMBERED: Rule = Rule {
@@ -42,7 +64,7 @@ pub static DETECT_BEFORE_GENERATE: Rule = Rule {
     summary: "The skill creates files without looking at what exists",
     should_be: "It detects before it generates, or creates nothing",
     explanation: "It may overwrite the user's work. A skill creates files when it is granted `Write` or `Edit`, or its \
-        description opens with a verb such as \"generate\"; any other passes.",
+        description or a step opens with a verb such as \"generate\"; any other passes.",
     source: CHECKLIST,
     evidence: Pattern,
     needs: Needs::EnglishBody,
@@ -102,13 +124,14 @@ pub static REPORT_STEP_MISSING: Rule = Rule {
             cx.body.markdown().headings.iter().any(|heading| prose::has_stem(&heading.text, &STEMS));
         let in_step = || {
             cx.body.lines().any(|(at, line)| {
-                let mut words = prose::words(line).filter(|word| {
-                    !word.starts_with(|c: char| c.is_ascii_digit())
-                        && !prose::is_any(word, &["then", "finally"])
-                });
-                let opens = words.next().is_some_and(|first| prose::has_stem(first, &STEMS));
-                (opens || prose::has(line, &["report", "summarize", "summarise"]))
-                    && !cx.body.markdown().in_fence(at)
+                let opens = first_word(line).is_some_and(|first| prose::has_stem(first, &STEMS));
+                let goes_on = || {
+                    prose::has(
+                        line,
+                        &["and report", "then report", ", report", "summarize", "summarise", "tell the user"],
+                    )
+                };
+                (opens || goes_on()) && !cx.body.markdown().in_fence(at)
             })
         };
         Vec::from_iter((!in_heading && !in_step()).then(|| {
