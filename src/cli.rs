@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::lint::{Profile, registry};
@@ -111,8 +111,8 @@ pub struct Drift {
     pub json: bool,
 }
 
-fn profile_among(profiles: &'static [&'static Profile]) -> impl TypedValueParser<Value = &'static Profile> {
-    PossibleValuesParser::new(profiles.iter().map(|profile| PossibleValue::new(profile.name)))
+fn any_profile() -> impl TypedValueParser<Value = &'static Profile> {
+    PossibleValuesParser::new(registry::PROFILES.map(|profile| profile.name))
         .try_map(|name| registry::profile(&name).ok_or("there is no such profile"))
 }
 
@@ -150,7 +150,7 @@ pub struct Lint {
     #[command(flatten)]
     pub scope: Paths,
     /// The rules to run [default: by where each skill sits]
-    #[arg(long, value_name = "NAME", value_parser = profile_among(&registry::PROFILES))]
+    #[arg(long, value_name = "NAME", value_parser = any_profile())]
     pub profile: Option<&'static Profile>,
     /// How to print the findings, on stdout
     #[arg(long, value_enum, default_value = "text")]
@@ -264,8 +264,8 @@ pub struct Review {
     /// The skill's folder, or one of its files
     pub skill: Option<PathBuf>,
     /// The standard [default: the profile in skills.toml]
-    #[arg(long, value_name = "NAME", value_parser = profile_among(&review::STANDARDS))]
-    pub profile: Option<&'static Profile>,
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<review::Standard>,
     /// Print one line of JSON in place of the report
     #[arg(long)]
     pub json: bool,
@@ -336,7 +336,7 @@ pub struct Rules {
     /// The rule to explain
     pub id: Option<String>,
     /// List only this profile's rules, with their severity
-    #[arg(long, value_name = "NAME", value_parser = profile_among(&registry::PROFILES), conflicts_with = "id")]
+    #[arg(long, value_name = "NAME", value_parser = any_profile(), conflicts_with = "id")]
     pub profile: Option<&'static Profile>,
     /// Print one line of JSON
     #[arg(long)]

@@ -90,13 +90,14 @@ impl Config {
             config.levels.insert(id, one_of(level, "level", LEVELS)?);
         }
         if let Some(divisor) = written.bytes_per_token {
-            let mistake = (
-                divisor.span().start,
-                "`bytes-per-token` is not between 1 and 20".into(),
-                "3.8 is the default.".into(),
-            );
-            config.bytes_per_token =
-                Some(Some(divisor.into_inner()).filter(|it| BYTES_PER_TOKEN.contains(it)).ok_or(mistake)?);
+            if !BYTES_PER_TOKEN.contains(divisor.get_ref()) {
+                return Err((
+                    divisor.span().start,
+                    "`bytes-per-token` is not between 1 and 20".into(),
+                    "3.8 is the default.".into(),
+                ));
+            }
+            config.bytes_per_token = Some(divisor.into_inner());
         }
         config.excludes = written.exclude.iter().map(glob).collect::<Result<_, _>>()?;
         Ok(config)

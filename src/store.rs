@@ -1,4 +1,4 @@
-//! The only code that writes files.
+//! Replacing a file whole, or not at all.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::skill::markdown::Markdown;
 use crate::skill::text::{self, Flaw};
 use crate::skill::{Document, Files};
 
@@ -29,6 +28,6 @@ pub fn missing_sections(files: &dyn Files, folder: &Path) -> Result<Vec<&'static
     if let Some(flaw) = file.flaw.clone().filter(|_| !file.is_legible()) {
         return Err(flaw);
     }
-    let headings = Markdown::parse(&file.text, file.content()).headings;
+    let headings = &file.markdown().headings;
     Ok(SECTIONS.into_iter().filter(|title| !headings.iter().any(|heading| heading.is(title))).collect())
 }

@@ -10,11 +10,9 @@ use self::checks::{DESCRIPTION_LIMIT, README, REQUIREMENT};
 use self::report::{Cause, Checkpoints, Corpus, Detail, Findings, Report};
 use crate::exit::{Answer, Exit, Refusal};
 use crate::skill::files::{Entry, Kind, find};
+use crate::skill::home::CORPORA;
 use crate::skill::{BODY, Disk, Document, Files, Reader};
 use crate::{paths, words};
-
-pub const SHIPPED: &str = "claude/skills";
-pub const CORPORA: [&str; 2] = [SHIPPED, ".claude/skills"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Catalog, Entry};
+use crate::room::Room;
 
 /// What the built-in skills took in Claude Code 2.1.358, in characters: the least and the most seen.
 pub const BUILT_IN: [usize; 2] = [5200, 6800];
@@ -65,15 +66,10 @@ fn cost(path: &str, entries: &[Entry], budget: usize) -> Cost {
     let listed = || entries.iter().filter(|entry| entry.listed.is_some());
     // Every name is always listed. Each text is then kept if it still fits.
     let dropped = |built_in: usize| {
-        let mut room =
-            budget.saturating_sub(built_in + listed().map(|entry| entry.bare_characters).sum::<usize>());
-        listed()
-            .filter(|entry| {
-                room.checked_sub(entry.listing_characters - entry.bare_characters)
-                    .map(|left| room = left)
-                    .is_none()
-            })
-            .count()
+        let mut room = Room(
+            budget.saturating_sub(built_in + listed().map(|entry| entry.bare_characters).sum::<usize>()),
+        );
+        listed().filter(|entry| !room.take(entry.listing_characters - entry.bare_characters)).count()
     };
     Cost {
         path: path.to_owned(),

@@ -2,7 +2,6 @@
 
 pub mod budget;
 pub mod cases;
-pub mod listing;
 pub mod overlaps;
 pub mod ranking;
 pub mod terms;
@@ -16,7 +15,7 @@ use crate::exit::Answer;
 use crate::scope::Scope;
 use crate::skill::discover::Found;
 use crate::skill::home::Agent;
-use crate::skill::{Disk, Document, Files, Reader, Site};
+use crate::skill::{Disk, Document, Files, Reader, Site, listing};
 use crate::words;
 
 /// Within 5% (median) of a reconstruction of Claude's older tokenizer. The newer one is nearer 2.7.

@@ -4,7 +4,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Entry;
-use crate::lint::prose;
+use crate::phrases;
 
 #[derive(Clone)]
 pub struct Term {
@@ -38,7 +38,7 @@ pub fn of(text: &str) -> Vec<Term> {
     };
     let text = text.replace("c++", "cpp").replace("c#", "csharp").replace("this skill", "");
     let mut terms = Vec::new();
-    for run in prose::words(&text) {
+    for run in phrases::words(&text) {
         let characters: Vec<char> = run.chars().collect();
         for part in characters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
             if is_unspaced(part[0]) {
@@ -95,7 +95,7 @@ pub fn attracting(entry: &Entry) -> String {
         .split('。')
         .filter(|sentence| !["使用しない", "使わない"].iter().any(|it| sentence.contains(it)))
         .map(|sentence| {
-            let english = prose::find_all(sentence, &REFUSALS).first().map(|span| span.start);
+            let english = phrases::find_all(sentence, &REFUSALS).first().map(|span| span.start);
             let Some(start) =
                 english.into_iter().chain(UNSPACED.iter().filter_map(|it| sentence.find(it))).min()
             else {

@@ -14,7 +14,8 @@ use self::walk::Walk;
 use self::watch::Watch;
 use crate::exit::{Answer, Refusal};
 use crate::git::{self, History, Id, ItemKind, Repository};
-use crate::{audit, paths};
+use crate::paths;
+use crate::skill::home::SHIPPED;
 
 pub enum Start<'a> {
     Ref(&'a str),
@@ -102,7 +103,7 @@ pub fn run(root: &Path, request: &Request<'_>) -> Answer<Report> {
 }
 
 fn corpus_folders(root: &Path, given: &[PathBuf]) -> Answer<Vec<PathBuf>> {
-    let shipped = [PathBuf::from(audit::SHIPPED)];
+    let shipped = [PathBuf::from(SHIPPED)];
     let folder = |corpus: &PathBuf| {
         Some(paths::join(root, corpus)).filter(|folder| folder.is_dir()).ok_or_else(|| {
             Refusal::new(

@@ -36,8 +36,8 @@ pub fn uncommitted(
     let mut found = Vec::new();
     for (name, at_head) in bodies {
         let (tracked, path) = (watch.tracked_body(&name), watch.shown_path(&name));
-        let file = watch.folder.join(git::os_name(&name)).join(BODY);
-        let on_disk = file.is_file();
+        let folder = watch.folder.join(git::os_name(&name));
+        let (file, on_disk) = (folder.join(BODY), Disk.holds_file(&folder, BODY));
         // A link's text is judged by its own watch.
         if on_disk && at_head.is_some_and(|item| item.as_file().is_none()) {
             continue;

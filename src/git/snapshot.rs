@@ -84,6 +84,7 @@ impl Reader {
                 (real, item) = self.resolve(&real, links_left)?;
             } else {
                 real.push(part);
+                real = Disk.real_path(&real).unwrap_or(real);
                 item = (real == self.repository.top).then_some(Item { id: self.root, kind: ItemKind::Tree });
             }
         }

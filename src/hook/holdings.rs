@@ -8,11 +8,11 @@ use super::body::{Content, Stamp};
 use super::places;
 use super::state::{Awaited, Conversation, Held, Record};
 use super::transcript::{self, Load};
+use crate::paths;
 use crate::skill::files::Kind;
 use crate::skill::frontmatter::Frontmatter;
-use crate::skill::home::Home;
+use crate::skill::home::{CORPORA, Home};
 use crate::skill::{BODY, Disk, Files, Reader};
-use crate::{audit, paths};
 
 /// The client writes its transcript a little after the event.
 const PROMPTS_TO_WAIT: u8 = 3;
@@ -27,7 +27,7 @@ pub struct Corpora {
 
 impl Corpora {
     pub fn of(project: &Path, asked: &[PathBuf]) -> Self {
-        let [shipped, internal] = audit::CORPORA.map(|corpus| project.join(corpus));
+        let [shipped, internal] = CORPORA.map(|corpus| project.join(corpus));
         Self {
             own: places::claude().map(|user| user.join("skills")).into_iter().chain([internal]).collect(),
             others: [shipped]

@@ -4,7 +4,8 @@ use std::time::SystemTime;
 
 use super::body::{Content, Stamp, Version};
 use super::state::{Conversation, Held, Record};
-use crate::catalog::listing::length;
+use crate::room::Room;
+use crate::skill::listing::length;
 use crate::{edit, paths};
 
 /// The client allows 10,000 characters. The rest is room for the last line.
@@ -28,18 +29,12 @@ impl Conversation {
             length(&change.headline)
                 + change.diff.as_ref().map_or(1, |diff| length(diff).min(length(TOO_LONG)))
         };
-        let mut room = ROOM;
+        let mut room = Room(ROOM);
         // Paths come before any diff. Those that find no room wait for the next event.
-        let (told, waiting): (Vec<_>, Vec<_>) = changes
-            .into_iter()
-            .partition(|it| room.checked_sub(shortest(it)).map(|left| room = left).is_some());
+        let (told, waiting): (Vec<_>, Vec<_>) = changes.into_iter().partition(|it| room.take(shortest(it)));
         let mut notice = String::new();
         for change in told {
-            let extra = |diff: &&String| {
-                room.checked_sub(length(diff).saturating_sub(length(TOO_LONG)))
-                    .map(|left| room = left)
-                    .is_some()
-            };
+            let extra = |diff: &&String| room.take(length(diff).saturating_sub(length(TOO_LONG)));
             let detail = change
                 .diff
                 .as_ref()

@@ -192,7 +192,7 @@ fn unusable(path: &Path, cause: &str) -> Refusal {
 
 /// Why the hook would not reach this binary, as the shell finds `program` today.
 pub fn doubt_about(program: &str) -> Option<String> {
-    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    let file = format!("{}{}", program.trim_end_matches(".exe"), std::env::consts::EXE_SUFFIX);
     let on_path = || {
         std::env::split_paths(&std::env::var_os("PATH")?)
             .map(|folder| folder.join(&file))

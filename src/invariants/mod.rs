@@ -5,11 +5,12 @@ mod properties;
 
 use std::fs;
 
-use crate::catalog::{listing, terms};
+use crate::catalog::terms;
 use crate::edit::Span;
 use crate::lint::{self, registry, repair};
 use crate::scope::Scope;
 use crate::skill::frontmatter::Frontmatter;
+use crate::skill::listing;
 use crate::skill::tags::Pairing;
 use crate::skill::{Document, Reader};
 
@@ -70,24 +71,24 @@ pub fn fixer(bytes: &[u8]) {
     fs::create_dir_all(folder.join("references")).expect("a skill folder");
     fs::write(folder.join("references/Notes.md"), "# Set up\n").expect("a reference");
     let (file, scope) = (folder.join("SKILL.md"), Scope::new(scratch.path(), &[], None).expect("a scope"));
-    for profile in registry::PROFILES {
-        fs::write(&file, bytes).expect("a body");
-        let request = lint::Request { profile: Some(profile), fix: true, ..lint::Request::default() };
-        let report = lint::run(&scope, &request).expect("a report");
-        assert!(report.findings.iter().all(|finding| !finding.fixable), "{} does not converge", profile.name);
-        assert!(!crate::output::lint::text(&report).contains(['\0', '\r']));
-        if !report.fixed.is_empty() {
-            let (before, after) = (
-                std::str::from_utf8(bytes).expect("only text is fixed"),
-                fs::read_to_string(&file).expect("text"),
-            );
-            let bare = |text: &str| {
-                text.to_lowercase().replace(|c: char| c.is_whitespace() || "\"'\u{FEFF}".contains(c), "")
-            };
-            assert_eq!(bare(before), bare(&after));
-            assert!(repair::same_powers(before, &after));
-            let is_read = |text: &str| Frontmatter::read(text, profile.reader).is_read();
-            assert!(is_read(&after) || !is_read(before));
-        }
+    // One profile for each input keeps the fuzzer fast.
+    let profile = registry::PROFILES[bytes.len() % registry::PROFILES.len()];
+    fs::write(&file, bytes).expect("a body");
+    let request = lint::Request { profile: Some(profile), fix: true, ..lint::Request::default() };
+    let report = lint::run(&scope, &request).expect("a report");
+    assert!(report.findings.iter().all(|finding| !finding.fixable), "{} does not converge", profile.name);
+    assert!(!crate::output::lint::text(&report).contains(['\0', '\r']));
+    if !report.fixed.is_empty() {
+        let (before, after) = (
+            std::str::from_utf8(bytes).expect("only text is fixed"),
+            fs::read_to_string(&file).expect("text"),
+        );
+        let bare = |text: &str| {
+            text.to_lowercase().replace(|c: char| c.is_whitespace() || "\"'\u{FEFF}".contains(c), "")
+        };
+        assert_eq!(bare(before), bare(&after));
+        assert!(repair::same_powers(before, &after));
+        let is_read = |text: &str| Frontmatter::read(text, profile.reader).is_read();
+        assert!(is_read(&after) || !is_read(before));
     }
 }

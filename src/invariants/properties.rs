@@ -91,6 +91,8 @@ fn skill_text() -> impl Strategy<Value = String> {
         ">",
         "<!-- skills: allow link-broken -->",
         "{{x}}",
+        "[^a]:",
+        "<a 語=\"\">\n",
         "{",
         "\\",
         "\t",
@@ -157,8 +159,13 @@ proptest! {
     }
 }
 
+#[test]
+fn a_span_that_ends_in_a_blanked_tag_still_slices() {
+    super::tags("[^a]:<a b=\"\">\n<a 語=>".as_bytes());
+}
+
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn fixes_converge(text in skill_text()) {

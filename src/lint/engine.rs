@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::finding::{Excerpt, Finding};
+use super::finding::{Excerpt, Finding, Message};
 use super::profile::{Profile, Setting};
 use super::prose;
 use super::rule::{Context, Evidence, HIT_LIMIT, Hit, Needs, Rival, Severity};
@@ -112,7 +112,7 @@ impl Engine<'_> {
     fn locate(
         &self,
         skill: &Skill<'_>,
-        profile: &Profile,
+        profile: &'static Profile,
         shown_at: &Path,
         in_file: &mut [(&Setting, Hit)],
         outcome: &mut Outcome,
@@ -151,9 +151,9 @@ impl Engine<'_> {
                 line,
                 column,
                 end_column: column + marked.chars().count(),
-                message: match profile.is_own_rule(rule) {
-                    true => format!("{} (a rule of the {} standard)", hit.message, profile.name).into(),
-                    false => hit.message.as_str().into(),
+                message: Message {
+                    text: hit.message.as_str().into(),
+                    standard: profile.is_own_rule(rule).then_some(profile),
                 },
                 fix: std::mem::replace(&mut hit.remedy, Cow::Borrowed("")),
                 fixable,

@@ -1,10 +1,12 @@
 //! A hit with its rule, severity and place worked out.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::profile::Profile;
 use super::rule::{Evidence, Severity};
 use crate::edit::Span;
 use crate::skill::text::{self, BOM};
@@ -23,7 +25,7 @@ pub struct Finding {
     /// In characters, from 1.
     pub column: usize,
     pub end_column: usize,
-    pub message: Box<str>,
+    pub message: Message,
     pub fix: Cow<'static, str>,
     pub fixable: bool,
     pub profile: &'static str,
@@ -44,6 +46,26 @@ impl Finding {
 
     pub fn order(&self) -> (&str, usize, usize, &str) {
         (&self.path, self.line, self.column, self.rule)
+    }
+}
+
+/// Displayed with the house standard that it rests on, so that nobody takes it for a fact about loaders.
+#[derive(Clone)]
+pub struct Message {
+    pub text: Box<str>,
+    pub standard: Option<&'static Profile>,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)?;
+        self.standard.map_or(Ok(()), |standard| write!(out, " (a rule of the {} standard)", standard.name))
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::edit::Span;
 use crate::skill::Document;
 
 /// Each `` !`command` `` and each fence opened with `` ```! ``, from the `!` or the fence to the end.
-pub fn shell_commands(body: &Document) -> Vec<Span> {
+fn shell_commands(body: &Document) -> Vec<Span> {
     let (content, start) = (body.slice(&body.content()), body.content().start);
     let mut found = Vec::new();
     let mut from = 0;

@@ -13,7 +13,7 @@ pub mod repair;
 pub mod rule;
 pub mod rules;
 pub mod shape;
-mod suppress;
+pub mod suppress;
 mod targets;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -154,7 +154,7 @@ impl Run<'_> {
         let mut report = Report::default();
         let mut claims: Vec<(&Path, String, usize)> = Vec::new();
         // In batches, so that only findings and names outlive their skill.
-        let mut outcomes: Vec<Vec<Finding>> = Vec::with_capacity(skills.len());
+        let mut outcomes: Vec<(Vec<Finding>, usize)> = Vec::with_capacity(skills.len());
         for batch in skills.chunks(2048) {
             for mut checked in
                 batch.par_iter().map(|sites| self.check(files, sites, None)).collect::<Vec<_>>()
@@ -163,10 +163,9 @@ impl Run<'_> {
                 claims.extend(checked.names.into_iter().map(|(namespace, name)| (namespace, name, index)));
                 report.skills += usize::from(skills[index].iter().any(|site| self.is_skill(site)));
                 report.profiles.extend(checked.profiles);
-                report.suppressed += checked.outcome.suppressed;
                 report.unmeasured.extend(checked.outcome.unmeasured);
                 checked.outcome.findings.shrink_to_fit();
-                outcomes.push(checked.outcome.findings);
+                outcomes.push((checked.outcome.findings, checked.outcome.suppressed));
             }
         }
         // Skills that were not asked for can still take a name.
@@ -182,14 +181,14 @@ impl Run<'_> {
         claims.par_extend((outcomes.len()..skills.len()).into_par_iter().flat_map_iter(unasked));
         let again: Vec<(usize, Rival)> =
             self.rivals(&skills, claims).into_iter().filter(|(index, _)| *index < outcomes.len()).collect();
-        let check_again = |(index, rival): (usize, Rival)| {
-            (index, self.check(files, skills[index], Some(&rival)).outcome.findings)
-        };
-        for (index, findings) in again.into_par_iter().map(check_again).collect::<Vec<_>>() {
-            outcomes[index] = findings;
+        let check_again =
+            |(index, rival): (usize, Rival)| (index, self.check(files, skills[index], Some(&rival)).outcome);
+        for (index, outcome) in again.into_par_iter().map(check_again).collect::<Vec<_>>() {
+            outcomes[index] = (outcome.findings, outcome.suppressed);
         }
-        report.findings.reserve_exact(outcomes.iter().map(Vec::len).sum());
-        report.findings.extend(outcomes.into_iter().flatten());
+        report.suppressed = outcomes.iter().map(|(_, suppressed)| suppressed).sum();
+        report.findings.reserve_exact(outcomes.iter().map(|(findings, _)| findings.len()).sum());
+        report.findings.extend(outcomes.into_iter().flat_map(|(findings, _)| findings));
         report
             .findings
             .par_sort_unstable_by(|a, b| (a.order(), &a.fingerprint).cmp(&(b.order(), &b.fingerprint)));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::example::Example;
+use super::finding::Finding;
 use super::profile::{Parameter, Profile};
 use crate::edit::{Edit, Span};
 use crate::skill::{Document, Reader, Skill};
@@ -16,6 +17,13 @@ pub enum Severity {
     Note,
     Warning,
     Error,
+}
+
+impl Severity {
+    /// How many of `findings` have this severity.
+    pub fn among(self, findings: &[Finding]) -> usize {
+        findings.iter().filter(|finding| finding.severity == self).count()
+    }
 }
 
 impl From<Severity> for &str {
@@ -189,7 +197,7 @@ impl Hit {
             Mend::By(edits) => Self { edits, ..self },
             Mend::Withheld => Self {
                 remedy: format!(
-                    "{} --fix leaves this to you, since it changes what the skill may do.",
+                    "{} --fix leaves this to you, since it would change what the skill may do.",
                     self.remedy
                 )
                 .into(),

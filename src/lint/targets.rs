@@ -92,14 +92,26 @@ impl<'a> Target<'a> {
 }
 
 fn is_stand_in(path: &str) -> bool {
-    let has_word = |list: &[&str]| prose::words(path).any(|word| list.contains(&word));
-    ["path/to", "script_name.", "script-name.", "file_name.", "file-name."]
-        .iter()
-        .any(|part| path.contains(part))
-        || has_word(&[
-            "foo", "bar", "baz", "xxx", "XXX", "xyz", "NNN", "NNNN", "NN", "YYYY", "filename", "your", "my",
-            "X", "N",
-        ])
+    const NAMES: [&str; 11] = [
+        "foo",
+        "bar",
+        "baz",
+        "xyz",
+        "X",
+        "N",
+        "filename",
+        "file_name",
+        "file-name",
+        "script_name",
+        "script-name",
+    ];
+    let mut stems = path.split('/').map(|part| part.split('.').next().unwrap_or(part));
+    path.contains("path/to")
+        || prose::words(path).any(|word| ["xxx", "XXX", "NN", "NNN", "NNNN", "YYYY"].contains(&word))
+        || stems.any(|stem| {
+            NAMES.contains(&stem)
+                || ["my-", "my_", "your-", "your_"].iter().any(|owner| stem.starts_with(owner))
+        })
 }
 
 /// Such a skill's `${CLAUDE_PLUGIN_ROOT}` is the root of the plugin that its user is writing.
@@ -116,7 +128,7 @@ pub fn is_sample(document: &Document) -> bool {
 
 /// Whether the words near `span` offer it as an illustration, or as something still to be made.
 pub fn is_illustration(document: &Document, span: &Span) -> bool {
-    const CUES: [&str; 16] = [
+    const EXAMPLES: [&str; 11] = [
         "for example",
         "for instance",
         "e.g",
@@ -128,12 +140,8 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
         "might",
         "would",
         "could",
-        "hypothetical",
-        "imagine",
-        "suppose",
-        "if it exists",
-        "if present",
     ];
+    const SUPPOSING: [&str; 5] = ["hypothetical", "imagine", "suppose", "if it exists", "if present"];
     let line = crate::skill::text::line_around(&document.text, span, 200);
     let before = &document.text[line.start..span.start];
     let sentence =
@@ -152,7 +160,7 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
         ")",
         ";",
     ];
-    let opens_with_cue = prose::find_all(sentence, &CUES[..2])
+    let opens_with_cue = prose::find_all(sentence, &["for example", "for instance"])
         .first()
         .is_some_and(|cue| prose::words(&sentence[..cue.start]).next().is_none());
     let aside_end = prose::find_all(sentence, &ends_aside)
@@ -161,9 +169,10 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
     let sentence = &sentence[aside_end.map_or(0, |end| end.end)..];
     let marks_sample = before.contains(['❌', '✅', '✗']) || prose::has(before, &["bad:", "good:", "wrong:"]);
     marks_sample
-        || prose::has(sentence, &CUES)
+        || prose::has(sentence, &EXAMPLES)
+        || prose::has(sentence, &SUPPOSING)
         || prose::has(&document.text[span.end..line.end], &["if it exists", "if present", "would be"])
-        || prose::has(prose::lead_in(document, span.start), &CUES[..11])
+        || prose::has(prose::lead_in(document, span.start), &EXAMPLES)
 }
 
 /// Points at a bundled file of the same name, where there is one.

@@ -36,7 +36,7 @@ pub fn text(report: &Report) -> String {
             out += &format!("{}\n", wrap(&more, width, "", "  "));
         }
     }
-    out + &summary(report) + &unmeasured(&report.unmeasured)
+    out + &closing(report, Stream::Out)
 }
 
 fn label(finding: &Finding) -> String {
@@ -69,7 +69,7 @@ fn in_full(finding: &Finding, renderer: &Renderer, width: Option<usize>) -> Stri
         textwrap::indent(&renderer.render(&[Group::with_level(level).element(snippet)]), "  ") + "\n"
     });
     let remedy = format!("{}{}", finding.fix, if finding.fixable { " --fix does this." } else { "" });
-    wrap(&format!("{}: {}", label(finding), escape::line(&finding.message)), width, "", "  ")
+    wrap(&format!("{}: {}", label(finding), escape::line(&finding.message.to_string())), width, "", "  ")
         + &place
         + &source.unwrap_or_default()
         + &wrap(&escape::line(&remedy), width, &format!("  {} ", "fix:".bold()), "       ")
@@ -90,11 +90,10 @@ pub fn recorded(report: &Report, baseline: &str) -> String {
     )
 }
 
-pub fn summary(report: &Report) -> String {
-    let tally =
-        |severity: Severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
+/// The summary, and what was not measured.
+pub fn closing(report: &Report, stream: Stream) -> String {
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| count(tally(severity), severity.into()));
+        .map(|severity| count(severity.among(&report.findings), severity.into()));
     let found = if report.findings.is_empty() { "No findings".into() } else { counts.join(", ") };
     let profiles = Vec::from_iter(report.profiles.iter().copied()).join(", ");
     let extras = [
@@ -112,8 +111,9 @@ pub fn summary(report: &Report) -> String {
     fixed
         + &wrap(
             &format!("{} in {} ({profiles}).{extras}", found.bold(), count(report.skills, "skill")),
-            Stream::Out.width(),
+            stream.width(),
             "",
             "",
         )
+        + &unmeasured(&report.unmeasured)
 }

@@ -5,8 +5,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape;
 use super::stream::{Stream, unmeasured, wrap};
+use crate::catalog::Entry;
 use crate::catalog::budget::{BUILT_IN, Cost, Report};
-use crate::catalog::{Entry, listing};
+use crate::skill::listing;
 use crate::words::{count, thousands};
 
 const BAR: usize = 30;

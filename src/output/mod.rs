@@ -23,6 +23,11 @@ pub use self::frame::coloured_diff;
 pub use self::stream::{Stream, json};
 use crate::exit::Refusal;
 
+/// Help, the version, or what is wrong with the arguments.
+pub fn usage(error: &clap::Error) -> io::Result<()> {
+    error.print()
+}
+
 pub fn refusal(refusal: &Refusal) -> io::Result<()> {
     let width = Stream::Err.width();
     let reason = stream::wrap(&escape::line(&refusal.reason), width, &format!("{} ", "✗".red()), "  ");

@@ -98,7 +98,7 @@ pub fn reference(rules: &[&Rule]) -> String {
     out += &format!(
         "\nE is an error, W a warning and N a note.\n\n| Rule | {} |\n|---|{}\n",
         registry::PROFILES.map(|it| it.name).join(" | "),
-        ":-:|".repeat(9)
+        ":-:|".repeat(registry::PROFILES.len())
     );
     for rule in rules {
         let cell = |profile: &Profile| {

@@ -77,6 +77,6 @@ pub fn unmeasured(items: &[String]) -> String {
         .iter()
         .take(MOST)
         .chain(&more)
-        .map(|text| wrap(&escape::line(text), Stream::Out.width(), "  ", "    "));
+        .map(|text| wrap(&escape::line(text), Stream::Out.width(), "  - ", "    "));
     format!("{}\n{}", "Unmeasured:".dimmed(), lines.collect::<String>())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::lint::{Profile, registry};
+use super::Standard;
 use crate::skill::{Document, Skill};
 use crate::{paths, words};
 
@@ -44,7 +44,8 @@ impl Brief {
         brief
     }
 
-    pub fn text(&self, profile: &Profile) -> String {
+    pub fn text(&self, standard: Standard) -> String {
+        let profile = standard.profile();
         // Made from the text, so that the text cannot hold it.
         let mark = words::digest(&self.files.iter().map(|file| file.text.as_str()).collect::<Vec<_>>());
         let mut out = format!(
@@ -62,7 +63,7 @@ impl Brief {
         out += "\n## Reply\n\nOne JSON object, and nothing else:\n\n\
             {\"findings\": [{\"rule\": ID, \"path\": FILE, \"line\": NUMBER, \"quote\": TEXT, \"message\": TEXT, \"impact\": TEXT, \"fix\": TEXT}],\n \
             \"assessment\": TEXT, \"strengths\": [TEXT]";
-        let asks_for_queries = std::ptr::eq(profile, &registry::DISCOVERY);
+        let asks_for_queries = standard == Standard::Discovery;
         if asks_for_queries {
             out += ",\n \"suggested_description\": TEXT, \"queries\": [{\"query\": TEXT, \"should_trigger\": true or false or null}]";
         }

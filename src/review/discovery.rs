@@ -6,7 +6,8 @@ use super::locate;
 use super::measures::Measures;
 use crate::catalog::cases::{self, Case, Verdict};
 use crate::catalog::{self, ranking};
-use crate::lint::{Finding, Severity};
+use crate::lint::rules::{body, headings, layout};
+use crate::lint::{Finding, Rule, Severity};
 use crate::scope::Scope;
 use crate::skill::{BODY, Disk, Files, Site};
 
@@ -33,12 +34,15 @@ pub enum Area {
 
 impl Area {
     pub fn of(finding: &Finding) -> Self {
-        match finding.rule {
-            "body-trigger-section" => Self::Description,
-            "subfolder-present" | "reference-orphan" | "body-too-long" => Self::Disclosure,
-            id if id.starts_with("description-") => Self::Description,
-            id if id.starts_with("allowed-tools-") => Self::Tools,
-            _ => Self::Loading,
+        let is_any = |rules: &[&Rule]| rules.iter().any(|rule| rule.id == finding.rule);
+        if finding.rule.starts_with("description-") || is_any(&[&headings::BODY_TRIGGER_SECTION]) {
+            Self::Description
+        } else if is_any(&[&layout::SUBFOLDER_PRESENT, &layout::REFERENCE_ORPHAN, &body::BODY_TOO_LONG]) {
+            Self::Disclosure
+        } else if finding.rule.starts_with("allowed-tools-") {
+            Self::Tools
+        } else {
+            Self::Loading
         }
     }
 }

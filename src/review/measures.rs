@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use crate::lint::rules::{body, tools};
+use super::Standard;
+use crate::lint::rules::{body, headings, layout, links, tags, tools, verification, wording};
 use crate::lint::shape::{self, Type};
-use crate::lint::{Finding, Profile, Severity, registry};
+use crate::lint::{Finding, Profile, Rule, Severity};
 use crate::skill::Skill;
 use crate::words::count;
 
@@ -31,7 +32,7 @@ pub struct Measures {
 }
 
 impl Measures {
-    pub fn of(skill: &Skill<'_>, profile: &Profile, body_tokens: usize) -> Self {
+    pub fn of(skill: &Skill<'_>, standard: Standard, body_tokens: usize) -> Self {
         let (body_lines, references) = (skill.body.line_count(), skill.references());
         let reference_lines = references.iter().map(|reference| reference.line_count()).sum();
         let others = skill.bundle().files.iter().filter(|path| skill.document(path).is_none());
@@ -42,7 +43,7 @@ impl Measures {
         };
         let archive = format!("{}.skill", skill.site.name());
         Self {
-            kind: match std::ptr::eq(profile, &registry::XML) {
+            kind: match standard == Standard::Xml {
                 false => Type::of(skill).name(),
                 true if shape::is_simple(&skill.body) => "simple",
                 true if shape::is_complex(&skill.body) => "complex",
@@ -68,10 +69,6 @@ impl Measures {
     }
 }
 
-pub fn tally(findings: &[Finding], severity: Severity) -> usize {
-    findings.iter().filter(|finding| finding.severity == severity).count()
-}
-
 /// Three points for each rule broken as an error, two as a warning and one as a note, and one for each repeat.
 pub fn effort(findings: &[Finding]) -> &'static str {
     let mut seen = std::collections::HashSet::new();
@@ -90,7 +87,7 @@ pub fn effort(findings: &[Finding]) -> &'static str {
 pub fn assessment(name: &str, profile: &Profile, findings: &[Finding], ran: &[&str]) -> String {
     let broken = ran.iter().filter(|id| findings.iter().any(|finding| finding.rule == **id)).count();
     let [errors, warnings, notes] =
-        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| tally(findings, severity));
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| severity.among(findings));
     let (standard, checked) = (profile.name, count(ran.len(), "rule"));
     if findings.is_empty() {
         return format!("{name} breaks none of the {checked} of the {standard} standard that were checked.");
@@ -113,36 +110,40 @@ pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec
     let has_criteria =
         !shape::sections(&skill.body, |title| title.to_lowercase().contains("success criteria")).is_empty();
     let (kind, references) = (measures.kind, count(measures.references, "reference"));
-    let candidates: [(&[&str], bool, String); 10] = [
+    let candidates: [(&[&Rule], bool, String); 10] = [
         (
-            &["description-no-trigger", "description-no-capability", "description-vague"],
+            &[
+                &wording::DESCRIPTION_NO_TRIGGER,
+                &wording::DESCRIPTION_NO_CAPABILITY,
+                &wording::DESCRIPTION_VAGUE,
+            ],
             true,
             format!("The description ({description}) says what the skill does, then when to use it."),
         ),
         (
-            &["description-passive", "description-no-never"],
+            &[&wording::DESCRIPTION_PASSIVE, &wording::DESCRIPTION_NO_NEVER],
             !skill.is_manual_only(),
             "The description is a directive, with a NEVER clause.".into(),
         ),
-        (&["heading-missing"], true, format!("Every section that a {kind} skill needs is there.")),
+        (&[&headings::HEADING_MISSING], true, format!("Every section that a {kind} skill needs is there.")),
         (
-            &["xml-tag-missing", "xml-tag-unclosed"],
+            &[&tags::XML_TAG_MISSING, &tags::XML_TAG_UNCLOSED],
             true,
             "The required tags are there, and every tag is closed.".into(),
         ),
         (
-            &["criteria-unverifiable"],
+            &[&verification::CRITERIA_UNVERIFIABLE],
             has_criteria,
             "The success criteria name a command, a path or a number.".into(),
         ),
         (
-            &["gates-missing", "procedure-heavy"],
+            &[&verification::GATES_MISSING, &verification::PROCEDURE_HEAVY],
             kind == "complex",
             "The steps come with points at which to stop and verify.".into(),
         ),
-        (&["link-broken"], links > 0, format!("No link to a file is broken ({links} checked).")),
+        (&[&links::LINK_BROKEN], links > 0, format!("No link to a file is broken ({links} checked).")),
         (
-            &["reference-deep", "body-too-long", "link-broken"],
+            &[&layout::REFERENCE_DEEP, &body::BODY_TOO_LONG, &links::LINK_BROKEN],
             measures.references > 0 && links > 0,
             format!(
                 "Detail is kept in {references}, and SKILL.md to {}.",
@@ -150,18 +151,18 @@ pub fn strengths(skill: &Skill<'_>, measures: &Measures, passed: &[&str]) -> Vec
             ),
         ),
         (
-            &["reference-orphan"],
+            &[&layout::REFERENCE_ORPHAN],
             measures.references > 0,
             format!("Nothing is orphaned among its {references}."),
         ),
         (
-            &["allowed-tools-broad", "allowed-tools-undeclared"],
+            &[&tools::ALLOWED_TOOLS_BROAD, &tools::ALLOWED_TOOLS_UNDECLARED],
             !measures.allowed_tools.is_empty(),
             "`allowed-tools` grants what the body names, and no bare Bash.".into(),
         ),
     ];
-    let holds = |(rules, applies, _): &(&[&str], bool, String)| {
-        *applies && rules.iter().all(|rule| passed.contains(rule))
+    let holds = |(rules, applies, _): &(&[&Rule], bool, String)| {
+        *applies && rules.iter().all(|rule| passed.contains(&rule.id))
     };
     candidates.into_iter().filter(holds).map(|(_, _, sentence)| sentence).collect()
 }

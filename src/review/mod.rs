@@ -23,14 +23,32 @@ use crate::scope::Scope;
 use crate::skill::{Disk, Site, Skill};
 use crate::{paths, words};
 
-pub static STANDARDS: [&Profile; 4] =
-    [&registry::HEADINGS, &registry::CHECKLIST, &registry::DISCOVERY, &registry::XML];
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Standard {
+    Headings,
+    Checklist,
+    Discovery,
+    Xml,
+}
+
+impl Standard {
+    const ALL: [Self; 4] = [Self::Headings, Self::Checklist, Self::Discovery, Self::Xml];
+
+    pub fn profile(self) -> &'static Profile {
+        match self {
+            Self::Headings => &registry::HEADINGS,
+            Self::Checklist => &registry::CHECKLIST,
+            Self::Discovery => &registry::DISCOVERY,
+            Self::Xml => &registry::XML,
+        }
+    }
+}
 
 /// The skill and the standard, settled.
 pub struct Subject {
     scope: Scope,
     site: Site,
-    profile: &'static Profile,
+    standard: Standard,
 }
 
 #[derive(Serialize)]
@@ -40,6 +58,8 @@ pub struct Report {
     pub name: String,
     pub path: String,
     pub profile: &'static str,
+    #[serde(skip)]
+    pub standard: Standard,
     pub assessment: String,
     pub findings: Vec<Finding>,
     /// The rules that were checked.
@@ -54,22 +74,25 @@ pub struct Report {
 }
 
 impl Subject {
-    pub fn find(here: &Path, given: Option<&Path>, profile: Option<&'static Profile>) -> Answer<Self> {
+    pub fn find(here: &Path, given: Option<&Path>, standard: Option<Standard>) -> Answer<Self> {
         let site = locate::skill(here, given)?;
         let scope = Scope::new(here, std::slice::from_ref(&site.folder), None)?;
-        let configured =
-            scope.config.profile.filter(|it| STANDARDS.iter().any(|standard| standard.name == it.name));
-        let profile = profile.or(configured).ok_or_else(|| {
+        let configured = Standard::ALL
+            .into_iter()
+            .find(|it| scope.config.profile.is_some_and(|profile| profile.name == it.profile().name));
+        let standard = standard.or(configured).ok_or_else(|| {
             Refusal::new(
                 "no standard was named",
-                format!("Give --profile, one of: {}.", STANDARDS.map(|it| it.name).join(", ")),
+                format!("Give --profile, one of: {}.", Standard::ALL.map(|it| it.profile().name).join(", ")),
             )
         })?;
-        Ok(Self { scope, site, profile })
+        Ok(Self { scope, site, standard })
     }
 
     pub fn brief(&self) -> Answer<String> {
-        Ok(self.readable_brief(&Skill::load(&Disk, &self.site, self.profile.reader))?.text(self.profile))
+        Ok(self
+            .readable_brief(&Skill::load(&Disk, &self.site, self.standard.profile().reader))?
+            .text(self.standard))
     }
 
     fn readable_brief(&self, skill: &Skill<'_>) -> Answer<Brief> {
@@ -87,8 +110,8 @@ impl Subject {
     }
 
     pub fn review(&self, cases_file: Option<&Path>, reviewer: Option<&Reviewer<'_>>) -> Answer<Report> {
-        let (scope, profile) = (&self.scope, self.profile);
-        let is_scored = std::ptr::eq(profile, &registry::DISCOVERY);
+        let (scope, profile) = (&self.scope, self.standard.profile());
+        let is_scored = self.standard == Standard::Discovery;
         if cases_file.is_some() && !is_scored {
             let reason = format!("the {} standard has no use for --cases", profile.name);
             return Err(Refusal::new(
@@ -102,7 +125,7 @@ impl Subject {
             Engine { scope, project: scope.project() }.check(&skill, profile, None, &self.site.folder);
         let (mut findings, mut unmeasured) = (outcome.findings, outcome.unmeasured);
         let measures =
-            Measures::of(&skill, profile, catalog::tokens(scope, None, skill.body.content().len()));
+            Measures::of(&skill, self.standard, catalog::tokens(scope, None, skill.body.content().len()));
         let assessment = measures::assessment(&self.site.name(), profile, &findings, &outcome.ran);
 
         let not_run: Vec<&str> =
@@ -147,6 +170,7 @@ impl Subject {
             name: self.site.name(),
             path: self.shown(&skill.body.path),
             profile: profile.name,
+            standard: self.standard,
             assessment,
             strengths: measures::strengths(&skill, &measures, &outcome.passed),
             effort: measures::effort(&findings),
@@ -166,14 +190,14 @@ impl Subject {
         unmeasured: &mut Vec<String>,
     ) -> Answer<Reply> {
         let brief = self.readable_brief(skill)?;
-        let output = reviewer.ask(brief.text(self.profile))?;
+        let output = reviewer.ask(brief.text(self.standard))?;
         let value = reply::extract(&output).ok_or_else(|| {
             reviewer.refuse(&format!(
                 "replied with no JSON object that has a list of findings: \"{}\"",
                 words::clip(output.trim(), 120)
             ))
         })?;
-        let reply = reply::check(&value, &brief, self.profile, |file| self.shown(file));
+        let reply = reply::check(&value, &brief, self.standard.profile(), |file| self.shown(file));
         if !brief.left_out.is_empty() {
             unmeasured.push(format!(
                 "Not shown to the reviewer: {}.",

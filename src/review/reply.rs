@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::brief::Brief;
 use crate::catalog::cases::Case;
-use crate::lint::finding::Excerpt;
+use crate::lint::finding::{Excerpt, Message};
 use crate::lint::{Evidence, Finding, Profile, Severity, registry};
 use crate::skill::{Document, text};
 use crate::{paths, words};
@@ -86,7 +86,7 @@ pub fn check(
             line,
             column,
             end_column: column + excerpt.as_ref().map_or(0, |excerpt| excerpt.marked().chars().count()),
-            message: message.into(),
+            message: Message { text: message.into(), standard: None },
             fix: text_of(&item["fix"]).unwrap_or_default().into(),
             fixable: false,
             profile: profile.name,

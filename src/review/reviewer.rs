@@ -120,6 +120,8 @@ fn stop(child: &mut Child) {
         rustix::process::Pid::from_child(child),
         rustix::process::Signal::KILL,
     );
+    #[cfg(windows)]
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
     let _ = child.kill();
     let _ = child.wait();
 }

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use super::discover::is_pruned;
+use super::discover::{is_pruned, is_virtual_environment};
 use super::files::{Entry, Kind, find};
 use super::{BODY, Files};
 use crate::words;
@@ -98,7 +98,7 @@ impl Bundle {
             let entries = match folders.list(&folder) {
                 Ok(entries)
                     if folder != top
-                        && (find(&entries, BODY).is_some() || find(&entries, "pyvenv.cfg").is_some()) =>
+                        && (find(&entries, BODY).is_some() || is_virtual_environment(&entries)) =>
                 {
                     continue;
                 }

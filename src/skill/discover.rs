@@ -104,7 +104,7 @@ impl Search<'_> {
         path.ancestors()
             .skip(1)
             .take_while(|it| it.starts_with(top))
-            .find(|it| self.files.is_file(&it.join(BODY)))
+            .find(|it| self.files.holds_file(it, BODY))
     }
 
     fn start(&self, path: &Path) -> Option<Visit> {
@@ -252,7 +252,7 @@ impl Search<'_> {
     }
 }
 
-fn is_virtual_environment(entries: &[Entry]) -> bool {
+pub fn is_virtual_environment(entries: &[Entry]) -> bool {
     ["pyvenv.cfg", "conda-meta"].iter().any(|mark| find(entries, mark).is_some())
 }
 

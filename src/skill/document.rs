@@ -26,9 +26,17 @@ impl Document {
         Self::new(read, |text| Frontmatter::read(text, reader))
     }
 
-    /// Any other file. Frontmatter is stepped over.
+    /// Any other file. Frontmatter is stepped over, but not text between two rules.
     pub fn plain(read: io::Result<Vec<u8>>) -> Self {
-        Self::new(read, |text| Frontmatter::locate(text, Reader::Strict))
+        Self::new(read, |text| {
+            let front = Frontmatter::locate(text, Reader::Strict);
+            let first = text[front.block.clone()]
+                .lines()
+                .find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+            let has_fields = first
+                .is_some_and(|line| line.split_once(':').is_some_and(|(key, _)| !key.contains([' ', '['])));
+            if has_fields || front.fault.is_some() { front } else { Frontmatter::default() }
+        })
     }
 
     fn new(read: io::Result<Vec<u8>>, front: impl FnOnce(&str) -> Frontmatter) -> Self {

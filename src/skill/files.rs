@@ -30,6 +30,12 @@ pub trait Files: Sync {
     fn kind(&self, path: &Path) -> io::Result<Kind>;
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
 
+    /// By exact name, as [`find`] looks.
+    fn holds_file(&self, folder: &Path, name: &str) -> bool {
+        self.is_file(&folder.join(name))
+            && self.list(folder).is_ok_and(|entries| find(&entries, name).is_some())
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         self.kind(path).is_ok_and(|kind| kind == Kind::File)
     }

@@ -7,7 +7,7 @@ use super::text::{BOM, lines};
 use super::yaml::{self, Dialect, Node, Value};
 use crate::edit::{self, Edit, Span};
 
-pub const SIZE_LIMIT: usize = 64 << 10;
+const SIZE_LIMIT: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {

@@ -8,6 +8,9 @@ use serde_json::Value;
 use super::{Files, text};
 use crate::paths;
 
+/// The corpora of the aitk layout: the skills that a project ships, and its own.
+pub const SHIPPED: &str = "claude/skills";
+pub const CORPORA: [&str; 2] = [SHIPPED, ".claude/skills"];
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

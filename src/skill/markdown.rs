@@ -61,33 +61,41 @@ pub struct Markdown {
 impl Markdown {
     pub fn parse(text: &str, within: Span) -> Self {
         let source = without_tag_lines(&text[within.clone()]);
-        let in_file = |span: Span| span.start + within.start..span.end + within.start;
+        // A span can end inside a blanked line, and so inside one of its characters.
+        let in_file = |span: Span| {
+            text.floor_char_boundary(span.start + within.start)
+                ..text.floor_char_boundary(span.end + within.start)
+        };
         let mut found = Self::default();
-        let (mut in_heading, mut in_block) = (false, false);
+        let (mut title, mut in_block) = (None::<String>, false);
         let mut events =
             Parser::new_ext(&source, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter();
         while let Some((event, span)) = events.next() {
             let span = in_file(span);
-            let heading = found.headings.last_mut().filter(|_| in_heading);
             match event {
-                Event::Start(Tag::Heading { level, .. }) => {
-                    in_heading = true;
-                    found.headings.push(Heading { level: level as usize, text: String::new(), span });
-                }
+                Event::Start(Tag::Heading { .. }) => title = Some(String::new()),
+                Event::End(TagEnd::Heading(level)) => found.headings.push(Heading {
+                    level: level as usize,
+                    text: title.take().unwrap_or_default(),
+                    span,
+                }),
                 Event::Start(Tag::CodeBlock(kind)) => {
                     in_block = true;
                     let info =
                         if let CodeBlockKind::Fenced(info) = kind { Some(info.into_string()) } else { None };
                     found.blocks.push(CodeBlock { info, content: span.start..span.start, span });
                 }
-                Event::End(TagEnd::Heading(_) | TagEnd::CodeBlock) => (in_heading, in_block) = (false, false),
-                Event::Text(part) => match found.blocks.last_mut().filter(|_| in_block) {
+                Event::End(TagEnd::CodeBlock) => in_block = false,
+                Event::Text(part) if let Some(title) = &mut title => title.push_str(&part),
+                Event::Text(_) => match found.blocks.last_mut().filter(|_| in_block) {
                     Some(CodeBlock { content, .. }) if content.start == content.end => *content = span,
                     Some(block) => block.content.end = span.end,
-                    None => heading.into_iter().for_each(|heading| heading.text.push_str(&part)),
+                    None => {}
                 },
                 Event::Code(part) => {
-                    heading.into_iter().for_each(|heading| heading.text.push_str(&part));
+                    if let Some(title) = &mut title {
+                        title.push_str(&part);
+                    }
                     found.code_spans.push(span);
                 }
                 Event::Start(

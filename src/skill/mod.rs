@@ -6,6 +6,7 @@ mod document;
 pub mod files;
 pub mod frontmatter;
 pub mod home;
+pub mod listing;
 pub mod markdown;
 pub mod retry;
 pub mod tags;

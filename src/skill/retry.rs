@@ -22,7 +22,7 @@ impl<'a> KeyLine<'a> {
         })
     }
 
-    pub fn is_quoted(&self) -> bool {
+    fn is_quoted(&self) -> bool {
         ['"', '\''].iter().any(|&quote| self.value.starts_with(quote) && self.value.ends_with(quote))
     }
 

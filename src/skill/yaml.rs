@@ -7,7 +7,7 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarKind, ScanError, StructureSt
 
 use crate::edit::{self, Edit, Span};
 
-pub const NESTING_LIMIT: usize = 64;
+const NESTING_LIMIT: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -42,6 +42,11 @@ impl Node {
             Value::Text(text) | Value::Number(text) | Value::Boolean(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// A list's items, or this one value.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = self.value() { items } else { std::slice::from_ref(self) }
     }
 
     pub fn pairs(&self) -> &[(Node, Node)] {

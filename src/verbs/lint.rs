@@ -10,6 +10,9 @@ use crate::output::{self, Stream};
 use crate::{paths, words};
 
 pub fn lint(here: &Path, args: &cli::Lint) -> Answer<Printed> {
+    if args.diff && args.format == Format::Sarif {
+        return Err(Refusal::new("SARIF has no place for --diff", "Use --diff alone, or with --json."));
+    }
     let request = lint::Request {
         profile: args.profile,
         baseline: args.baseline.as_deref(),
@@ -20,7 +23,7 @@ pub fn lint(here: &Path, args: &cli::Lint) -> Answer<Printed> {
         strict: args.strict,
     };
     let report = lint::run(&scope(here, &args.scope)?, &request)?;
-    let summary = || Stream::Err.print(&output::lint::summary(&report));
+    let summary = || Stream::Err.print(&output::lint::closing(&report, Stream::Err));
     let written =
         match (if args.json { Format::Json } else { args.format }, &report.diff, &args.write_baseline) {
             (Format::Json, ..) => output::json(&report),

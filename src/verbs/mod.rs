@@ -58,14 +58,17 @@ pub fn run(verb: &Verb) -> Printed {
 /// Help and the version are answers. clap's own code for the rest, 2, would read as a failed gate.
 pub fn usage(error: &clap::Error) -> Printed {
     if !error.use_stderr() {
-        return (Exit::Answered, error.print());
+        return (Exit::Answered, output::usage(error));
     }
     let text = error.to_string();
     let reason: Vec<&str> =
         text.split("\n\n").next().unwrap_or_default().split_whitespace().skip(1).collect();
     let root = paths::show(std::env::current_dir().unwrap_or_default());
     let record = Unanswered { root, reference: None, unreadable: &reason.join(" ") };
-    (Exit::Refused, error.print().and(json_if(std::env::args_os().any(|arg| arg == "--json"), &record)))
+    (
+        Exit::Refused,
+        output::usage(error).and(json_if(std::env::args_os().any(|arg| arg == "--json"), &record)),
+    )
 }
 
 #[derive(Serialize)]

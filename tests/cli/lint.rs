@@ -98,6 +98,15 @@ fn references_are_flagged_only_when_they_are_the_skills_own() {
 }
 
 #[test]
+fn a_reference_may_open_with_a_rule() {
+    let project = Project::with(&[
+        (TIDY, &skill("tidy", "[a](r.md#one)")),
+        (".claude/skills/tidy/r.md", "---\n\n# One\n\n[b](gone.md)\n\n---\n"),
+    ]);
+    assert_eq!(project.rules(&[]), ["link-broken"]);
+}
+
+#[test]
 fn only_the_shell_that_really_runs_is_flagged() {
     for (text, runs) in [
         ("`` !`date` ``", true),

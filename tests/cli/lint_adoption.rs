@@ -115,6 +115,16 @@ fn new_since_follows_the_links_of_that_commit() {
     assert_eq!((project.rules(&[]).len(), project.rules(&["--new-since", "HEAD"]).len()), (1, 0));
 }
 
+#[cfg(unix)]
+#[test]
+fn new_since_reads_the_commit_when_the_path_is_a_link_to_the_checkout() {
+    let project = Project::new();
+    project.commit(&[(TIDY, &skill("tidy", "[a](guides/a.md)")), ("guides/a.md", "")]);
+    project.remove("guides/a.md");
+    project.link("../alias", "project");
+    assert_eq!(project.rules(&["../alias", "--new-since", "HEAD"]), ["link-broken"]);
+}
+
 #[test]
 fn a_version_1_baseline_still_opens() {
     let project = broken();

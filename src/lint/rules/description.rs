@@ -3,10 +3,10 @@
 use super::prelude::*;
 use super::{frontmatter, keys, values};
 use crate::audit::checks::DESCRIPTION_LIMIT;
-use crate::catalog::listing;
+use crate::skill::listing;
 
-pub const SHORTEST: usize = 50;
-pub const BEST: std::ops::RangeInclusive<usize> = 150..=500;
+const SHORTEST: usize = 50;
+const BEST: std::ops::RangeInclusive<usize> = 150..=500;
 
 fn length(cx: &Context<'_>) -> Option<usize> {
     cx.skill.field("description").map(|text| text.chars().count())

@@ -1,9 +1,9 @@
 //! Whether the frontmatter is found, and read whole.
 
 use super::prelude::*;
-use crate::catalog::listing;
 use crate::lint::repair;
 use crate::skill::frontmatter::{Fault, Frontmatter};
+use crate::skill::listing;
 use crate::skill::{text, yaml};
 
 pub static FRONTMATTER_MISSING: Rule = Rule {

@@ -118,7 +118,9 @@ fn is_promise(cx: &Context<'_>, document: &Document, link: &Link, target: &Targe
 
 fn respell(document: &Document, link: &Link, written: &str, spelling: &str) -> Option<Edit> {
     let source = document.slice(&link.span);
-    let start = source.rfind("](").or_else(|| source.find("]:"))?;
+    // A title that holds `](` would be taken for the destination.
+    let before_title = source.split(" \"").next().filter(|head| head.contains("](")).unwrap_or(source);
+    let start = before_title.rfind("](").or_else(|| source.find("]:"))?;
     let encode = |path: &str| path.replace(' ', "%20");
     [(written.to_owned(), spelling.to_owned()), (encode(written), encode(spelling))].into_iter().find_map(
         |(old, with)| {

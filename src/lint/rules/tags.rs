@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::lint::{shape, targets};
 use crate::skill::tags::{self, Element, Pairing};
 
-pub const REQUIRED: [&str; 3] = ["objective", "quick_start", "success_criteria"];
+const REQUIRED: [&str; 3] = ["objective", "quick_start", "success_criteria"];
 const HTML: [&str; 36] = [
     "a",
     "b",
@@ -60,6 +60,11 @@ fn structural(document: &Document) -> impl Iterator<Item = &Element> {
     })
 }
 
+fn in_all_files<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a Document, &'a Element)> {
+    let documents = cx.skill.documents().filter(|document| !targets::is_sample(document));
+    documents.flat_map(|document| structural(document).map(move |element| (document, element)))
+}
+
 pub static XML_TAG_PRESENT: Rule = Rule {
     id: "xml-tag-present",
     summary: "Prose is structured with an XML tag",
@@ -73,12 +78,7 @@ pub static XML_TAG_PRESENT: Rule = Rule {
     passes: &[Body("Sort <file> with `<notes>`.<br>")],
     check: |cx| {
         let mut seen = HashSet::new();
-        let all = cx
-            .skill
-            .documents()
-            .filter(|document| !targets::is_sample(document))
-            .flat_map(|document| structural(document).map(move |it| (document, it)));
-        hits(all.filter(|(document, element)| seen.insert((&document.path, &element.name))).map(
+        hits(in_all_files(cx).filter(|(document, element)| seen.insert((&document.path, &element.name))).map(
             |(document, element)| {
                 let title: Vec<String> =
                     prose::words(&element.name).map(|word| word[..1].to_uppercase() + &word[1..]).collect();
@@ -100,7 +100,7 @@ pub static XML_TAG_MISSING: Rule = Rule {
     summary: "A required tag is missing",
     should_be: "Every required tag is there",
     explanation: "Every skill needs `objective`, `quick_start` and `success_criteria`. A complex one that speaks of payments \
-        or credentials, in its description or three times in its prose, also needs `security_checklist` and `validation`.",
+        or credentials, in its description or in a step that handles them, also needs `security_checklist` and `validation`.",
     source: XML,
     evidence: Verified,
     needs: Needs::Text,
@@ -126,8 +126,20 @@ pub static XML_TAG_MISSING: Rule = Rule {
             "api keys",
             "secrets",
         ];
+        let is_handled = |span: &Span| {
+            let verb = prose::first_word(prose::line_of(cx.body, span)).unwrap_or_default();
+            prose::is_any(
+                verb,
+                &[
+                    "process", "charge", "refund", "capture", "store", "save", "rotate", "handle", "send",
+                    "load", "read", "fetch", "use",
+                ],
+            )
+        };
         let topic = prose::find(cx.skill.field("description").unwrap_or_default(), &sensitive)
-            .or_else(|| prose::in_prose(cx.body, &sensitive).nth(2).map(|span| cx.body.slice(&span)))
+            .or_else(|| {
+                prose::in_prose(cx.body, &sensitive).find(is_handled).map(|span| cx.body.slice(&span))
+            })
             .filter(|_| shape::is_complex(cx.body));
         let guarded = topic.into_iter().flat_map(|topic| {
             ["security_checklist", "validation"].into_iter().filter(lacks).map(move |name| Hit {
@@ -151,12 +163,7 @@ pub static XML_TAG_UNCLOSED: Rule = Rule {
     fires: &[Body("<objective>\nTidy the logs.")],
     passes: &[Body("<objective>\nTidy <file>.\n</objective>")],
     check: |cx| {
-        let all = cx
-            .skill
-            .documents()
-            .filter(|document| !targets::is_sample(document))
-            .flat_map(|document| structural(document).map(move |it| (document, it)));
-        hits(all.filter_map(|(document, Element { name, tag, pairing })| {
+        hits(in_all_files(cx).filter_map(|(document, Element { name, tag, pairing })| {
             let (message, remedy) = match pairing {
                 Pairing::Closed(_) => return None,
                 Pairing::Unclosed => {

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use crate::skill::markdown::CodeBlock;
-use crate::skill::yaml::Value;
 
 const KEY: &str = "allowed-tools";
 /// Names that are never ordinary words, so any mention counts.
@@ -12,8 +11,6 @@ const ALSO_WORDS: [&str; 8] = ["Read", "Write", "Edit", "Bash", "Glob", "Grep", 
 /// A list, or a text split at commas and spaces outside parentheses.
 pub fn declared(body: &Document) -> Vec<String> {
     let Some(node) = body.front.get(KEY) else { return Vec::new() };
-    let items =
-        if let Value::List(items) = node.value() { items.as_slice() } else { std::slice::from_ref(node) };
     let split = |text: &str| {
         let mut depth = 0_usize;
         let separates = |c: char| {
@@ -22,7 +19,7 @@ pub fn declared(body: &Document) -> Vec<String> {
         };
         text.split(separates).filter(|tool| !tool.is_empty()).take(500).map(str::to_owned).collect::<Vec<_>>()
     };
-    items.iter().filter_map(|item| item.scalar()).flat_map(split).take(500).collect()
+    node.items().iter().filter_map(|item| item.scalar()).flat_map(split).take(500).collect()
 }
 
 fn name_of(grant: &str) -> &str {

@@ -8,13 +8,6 @@ fn content<'a>(cx: &Context<'a>) -> &'a str {
     cx.body.slice(&cx.body.content())
 }
 
-/// The word that a step opens with, past its number.
-fn first_word(line: &str) -> Option<&str> {
-    prose::words(line).find(|word| {
-        !word.starts_with(|c: char| c.is_ascii_digit()) && !prose::is_any(word, &["step", "then", "finally"])
-    })
-}
-
 /// Whether the skill makes or changes files: it is granted a tool for that, its description opens with
 /// such a verb, or a step does and names a file.
 fn creates(skill: &crate::skill::Skill<'_>) -> bool {
@@ -22,7 +15,7 @@ fn creates(skill: &crate::skill::Skill<'_>) -> bool {
     tools::declared(&skill.body).iter().any(|tool| ["Write", "Edit", "MultiEdit"].contains(&tool.as_str()))
         || prose::has_stem(&opening.concat(), &["generat", "creat", "scaffold", "writ"])
         || skill.body.lines().any(|(at, line)| {
-            let makes = first_word(line).is_some_and(|word| {
+            let makes = prose::first_word(line).is_some_and(|word| {
                 prose::is_any(word, &["create", "write", "generate", "scaffold", "save"])
             });
             let names_file = || {
@@ -124,7 +117,7 @@ pub static REPORT_STEP_MISSING: Rule = Rule {
             cx.body.markdown().headings.iter().any(|heading| prose::has_stem(&heading.text, &STEMS));
         let in_step = || {
             cx.body.lines().any(|(at, line)| {
-                let opens = first_word(line).is_some_and(|first| prose::has_stem(first, &STEMS));
+                let opens = prose::first_word(line).is_some_and(|first| prose::has_stem(first, &STEMS));
                 let goes_on = || {
                     prose::has(
                         line,

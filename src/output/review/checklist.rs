@@ -3,7 +3,8 @@
 use super::{Page, advice, by_rule, one_line};
 use crate::lint::Rule;
 use crate::lint::registry::CHECKLIST;
-use crate::lint::rules::{body, content, headings, layout, names, notation, tools, workflow};
+use crate::lint::rules::{body, content, description, headings, layout, names, notation, tools, workflow};
+use crate::lint::suppress::SUPPRESSION_UNUSED;
 use crate::review::Report;
 use crate::words::{count, thousands};
 
@@ -58,7 +59,7 @@ pub fn write(page: &mut Page, report: &Report) {
 
     title(page, "Token Budget");
     let size = format!("{}, ~{} tokens", count(measures.body_lines, "line"), thousands(measures.body_tokens));
-    row(page, "body-too-long", &format!("SKILL.md: {size} ({})", measures.token_budget));
+    row(page, body::BODY_TOO_LONG.id, &format!("SKILL.md: {size} ({})", measures.token_budget));
     page.line(format!(
         "    References: {}, {}",
         count(measures.references, "file"),
@@ -68,11 +69,11 @@ pub fn write(page: &mut Page, report: &Report) {
         title(page, group);
         if group == "Structure" {
             let is_loading = |rule: &str| {
-                rule != "suppression-unused"
+                rule != SUPPRESSION_UNUSED.id
                     && CHECKLIST.shared.iter().copied().flatten().any(|it| it.rule.id == rule)
             };
             let fault = report.findings.iter().map(|finding| finding.rule).find(|rule| is_loading(rule));
-            row(page, fault.unwrap_or("description-missing"), "Frontmatter is complete");
+            row(page, fault.unwrap_or(description::DESCRIPTION_MISSING.id), "Frontmatter is complete");
         }
         rows.iter().for_each(|rule| row(page, rule.id, &rule.should_be.replace('`', "")));
     }
@@ -82,13 +83,17 @@ pub fn write(page: &mut Page, report: &Report) {
         .findings
         .iter()
         .for_each(|finding| page.line(format!("  {} {}", <&str>::from(finding.severity), one_line(finding))));
-    report.findings.is_empty().then(|| page.line("  None."));
+    if report.findings.is_empty() {
+        page.line("  None.");
+    }
     title(page, "Recommendations");
     by_rule(report.findings.iter())
         .iter()
         .enumerate()
         .for_each(|(index, group)| page.line(format!("  {}. {}", index + 1, advice(group))));
-    report.findings.is_empty().then(|| page.line("  None."));
+    if report.findings.is_empty() {
+        page.line("  None.");
+    }
     title(page, "Unmeasured");
     report.unmeasured.iter().for_each(|text| page.line(format!("  {text}")));
 }

@@ -83,7 +83,9 @@ pub fn write(page: &mut Page, report: &Report) {
         };
         page.line(format!("{}. {priority}: {}", index + 1, advice(group)));
     }
-    groups.is_empty().then(|| page.line("None."));
+    if groups.is_empty() {
+        page.line("None.");
+    }
 
     let missed = scores.queries.iter().filter(|verdict| !verdict.passed).count();
     let steps = [

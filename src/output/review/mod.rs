@@ -6,15 +6,15 @@ mod sections;
 
 use super::escape;
 use crate::lint::Finding;
-use crate::review::Report;
+use crate::review::{Report, Standard};
 
 pub fn text(report: &Report) -> String {
     let mut page = Page::default();
-    match report.profile {
-        "checklist" => checklist::write(&mut page, report),
-        "discovery" => discovery::write(&mut page, report),
-        "xml" => sections::write_xml(&mut page, report),
-        _ => sections::write_headings(&mut page, report),
+    match report.standard {
+        Standard::Headings => sections::write_headings(&mut page, report),
+        Standard::Checklist => checklist::write(&mut page, report),
+        Standard::Discovery => discovery::write(&mut page, report),
+        Standard::Xml => sections::write_xml(&mut page, report),
     }
     page.0
 }
@@ -62,8 +62,7 @@ fn code(text: &str) -> String {
 
 /// The report's title already names the standard.
 fn message(finding: &Finding) -> &str {
-    let text = finding.message.rsplit_once(" (a rule of the ").map_or(&*finding.message, |(text, _)| text);
-    text.trim_end_matches('.')
+    finding.message.text.trim_end_matches('.')
 }
 
 /// A finding in one line: where, what, by which rule and on what evidence.

@@ -2,7 +2,7 @@
 
 use super::{Page, assessment, by_rule, code, message, one_line, strengths};
 use crate::lint::{Evidence, Finding, Severity, registry};
-use crate::review::Report;
+use crate::review::{Report, Standard};
 use crate::words::count;
 
 pub fn write_headings(page: &mut Page, report: &Report) {
@@ -52,19 +52,16 @@ fn detailed(page: &mut Page, report: &Report, severity: Severity, when_empty: Op
     if !groups.is_empty() || when_empty.is_some() {
         page.block(if is_critical { "## Critical Issues" } else { "## Recommendations" });
     }
-    when_empty.filter(|_| groups.is_empty()).into_iter().for_each(|text| page.block(text));
+    if let Some(text) = when_empty.filter(|_| groups.is_empty()) {
+        page.block(text);
+    }
     for (index, group) in groups.iter().enumerate() {
         let (first, rule) = (group[0], registry::rule(group[0].rule));
         page.block(format!("### {}. {}", index + 1, rule.map_or(first.rule, |rule| rule.summary)));
         if is_critical {
             // What keeps the skill from loading is critical, and what breaks the house style is high.
-            let is_style = registry::profile(report.profile)
-                .zip(rule)
-                .is_some_and(|(profile, rule)| profile.is_own_rule(rule));
-            page.line(format!(
-                "- Severity: {}",
-                if is_style && report.profile == "headings" { "high" } else { "critical" }
-            ));
+            let is_high = first.message.standard.is_some() && report.standard == Standard::Headings;
+            page.line(format!("- Severity: {}", if is_high { "high" } else { "critical" }));
         }
         page.line(format!("- Evidence: {}, by the rule {}", <&str>::from(first.evidence), code(first.rule)));
         if let Some(rule) = rule {
@@ -79,9 +76,13 @@ fn detailed(page: &mut Page, report: &Report, severity: Severity, when_empty: Op
             page.line(format!("- {}: {}", finding.place(), message(finding)));
             let current =
                 finding.excerpt.as_ref().map(|excerpt| excerpt.text.trim()).filter(|text| !text.is_empty());
-            current.into_iter().for_each(|text| page.line(format!("  - Current: {}", code(text))));
+            if let Some(text) = current {
+                page.line(format!("  - Current: {}", code(text)));
+            }
             page.line(format!("  - {}: {}", if is_critical { "Fix" } else { "Recommendation" }, finding.fix));
-            impact(report, finding).into_iter().for_each(|text| page.line(format!("  - Impact: {text}")));
+            if let Some(text) = impact(report, finding) {
+                page.line(format!("  - Impact: {text}"));
+            }
         }
     }
 }
@@ -108,7 +109,7 @@ fn quick_fixes(page: &mut Page, report: &Report) {
     let minor = report
         .findings
         .iter()
-        .filter(|it| it.severity == Severity::Note && (!is_gap(it) || report.profile != "headings"));
+        .filter(|it| it.severity == Severity::Note && (!is_gap(it) || report.standard != Standard::Headings));
     page.list("## Quick Fixes", minor.map(|finding| format!("{}. {}", one_line(finding), finding.fix)));
 }
 

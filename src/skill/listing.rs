@@ -2,8 +2,8 @@
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
-use crate::skill::yaml::{self, Node, Value};
-use crate::skill::{Document, Site, Standing};
+use super::yaml::{self, Node, Value};
+use super::{Document, Site, Standing};
 
 /// In UTF-16 units, as JavaScript counts.
 pub const CUT: usize = 1536;
@@ -34,10 +34,10 @@ pub fn why_unlisted(site: &Site, body: &Document) -> Option<String> {
 }
 
 fn narrows(paths: &Node) -> bool {
-    let items =
-        if let Value::List(items) = paths.value() { items.as_slice() } else { std::slice::from_ref(paths) };
-    let texts =
-        items.iter().filter_map(|item| if let Value::Text(text) = item.value() { Some(text) } else { None });
+    let texts = paths
+        .items()
+        .iter()
+        .filter_map(|item| if let Value::Text(text) = item.value() { Some(text) } else { None });
     texts
         .flat_map(|text| text.split(','))
         .any(|glob| !matches!(glob.trim().trim_end_matches("/**"), "" | "**"))
