@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Run;
+use super::sweep::Sweep;
 use crate::edit::{self, Edit};
 use crate::exit::{Answer, Refusal};
 use crate::skill::files::{Entry, Kind};
@@ -45,11 +45,11 @@ impl Files for Overlay {
 }
 
 /// The repairs for one skill. Findings in `known` are left as they are.
-pub fn plan(run: &Run<'_>, sites: &[Site], known: &HashSet<Box<str>>) -> Vec<Repair> {
+pub fn plan(sweep: &Sweep<'_>, sites: &[Site], known: &HashSet<Box<str>>) -> Vec<Repair> {
     let mut overlay = Overlay::default();
     for _ in 0..PASSES {
         let mut by_file: BTreeMap<PathBuf, Vec<Edit>> = BTreeMap::new();
-        for (fingerprint, file, edits) in run.check(&overlay, sites, None).outcome.repairs {
+        for (fingerprint, file, edits) in sweep.check(&overlay, sites, None).outcome.repairs {
             if !known.contains(&fingerprint) {
                 by_file.entry(file).or_default().extend(edits);
             }

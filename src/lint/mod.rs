@@ -14,24 +14,23 @@ pub mod rule;
 pub mod rules;
 pub mod shape;
 pub mod suppress;
+mod sweep;
 mod targets;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use self::engine::{Engine, Outcome};
 pub use self::finding::Finding;
 pub use self::profile::Profile;
-use self::rule::Rival;
 pub use self::rule::{Evidence, Rule, Severity};
+use self::sweep::Sweep;
 use crate::exit::{Answer, Exit};
 use crate::git::Snapshot;
 use crate::scope::Scope;
-use crate::skill::discover::Found;
-use crate::skill::{Disk, Files, Reader, Site, Skill, Standing};
+use crate::skill::Disk;
 use crate::{edit, paths};
 
 #[derive(Default)]
@@ -72,16 +71,13 @@ impl Report {
 }
 
 pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
-    let run = Run {
-        engine: Engine { scope, project: scope.project() },
-        profile: request.profile.or(scope.config.profile),
-    };
+    let sweep = Sweep::new(scope, request.profile);
     let (found, unsearched) = scope.skills()?;
     let mut known = request.baseline.map(|file| baseline::read(scope, file)).transpose()?.unwrap_or_default();
     if let Some(revision) = request.new_since {
         let then = Snapshot::of(scope.common_folder(), revision)?;
         known.extend(
-            run.over(&then, &scope.search(&then)).findings.into_iter().map(|finding| finding.fingerprint),
+            sweep.over(&then, &scope.search(&then)).findings.into_iter().map(|finding| finding.fingerprint),
         );
         then.was_read_whole()?;
     }
@@ -89,7 +85,7 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
     let (mut fixed, mut diff) = (Vec::new(), request.diff.then(String::new));
     if request.fix || request.diff {
         let mut repairs: Vec<fix::Repair> =
-            found.skills().par_iter().flat_map_iter(|sites| fix::plan(&run, sites, &known)).collect();
+            found.skills().par_iter().flat_map_iter(|sites| fix::plan(&sweep, sites, &known)).collect();
         // Two skills can share one file through a link.
         let mut seen = HashSet::new();
         repairs.retain(|repair| seen.insert(repair.file.clone()));
@@ -105,7 +101,7 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
     }
 
     let mut report =
-        Report { version: 1, root: paths::show(&scope.here), fixed, diff, ..run.over(&Disk, &found) };
+        Report { version: 1, root: paths::show(&scope.here), fixed, diff, ..sweep.over(&Disk, &found) };
     let raised = report.findings.len();
     match request.write_baseline {
         Some(file) => baseline::write(scope, file, &std::mem::take(&mut report.findings))?,
@@ -132,116 +128,4 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
         .filter(|it| seen.insert(it.clone()))
         .collect();
     Ok(report)
-}
-
-struct Run<'a> {
-    engine: Engine<'a>,
-    /// `None` leaves it to where each skill sits.
-    profile: Option<&'static Profile>,
-}
-
-#[derive(Default)]
-struct Checked<'a> {
-    outcome: Outcome,
-    profiles: Vec<&'static str>,
-    /// Each namespace that the skill is in, with a name that it answers to there.
-    names: Vec<(&'a Path, String)>,
-}
-
-impl Run<'_> {
-    fn over(&self, files: &dyn Files, found: &Found) -> Report {
-        let skills = found.skills();
-        let mut report = Report::default();
-        let mut claims: Vec<(&Path, String, usize)> = Vec::new();
-        // In batches, so that only findings and names outlive their skill.
-        let mut outcomes: Vec<(Vec<Finding>, usize)> = Vec::with_capacity(skills.len());
-        for batch in skills.chunks(2048) {
-            for mut checked in
-                batch.par_iter().map(|sites| self.check(files, sites, None)).collect::<Vec<_>>()
-            {
-                let index = outcomes.len();
-                claims.extend(checked.names.into_iter().map(|(namespace, name)| (namespace, name, index)));
-                report.skills += usize::from(skills[index].iter().any(|site| self.is_skill(site)));
-                report.profiles.extend(checked.profiles);
-                report.unmeasured.extend(checked.outcome.unmeasured);
-                checked.outcome.findings.shrink_to_fit();
-                outcomes.push((checked.outcome.findings, checked.outcome.suppressed));
-            }
-        }
-        // Skills that were not asked for can still take a name.
-        let beside = self.engine.scope.beside(files, found);
-        let skills = [skills, beside.skills()].concat();
-        let unasked = |index: usize| {
-            let site = &skills[index][0];
-            let reader = self.profile_for(site).reader;
-            rules::names::answers_to(&Skill::load(files, site, reader), reader)
-                .into_iter()
-                .map(move |name| (site.namespace(), name, index))
-        };
-        claims.par_extend((outcomes.len()..skills.len()).into_par_iter().flat_map_iter(unasked));
-        let again: Vec<(usize, Rival)> =
-            self.rivals(&skills, claims).into_iter().filter(|(index, _)| *index < outcomes.len()).collect();
-        let check_again =
-            |(index, rival): (usize, Rival)| (index, self.check(files, skills[index], Some(&rival)).outcome);
-        for (index, outcome) in again.into_par_iter().map(check_again).collect::<Vec<_>>() {
-            outcomes[index] = (outcome.findings, outcome.suppressed);
-        }
-        report.suppressed = outcomes.iter().map(|(_, suppressed)| suppressed).sum();
-        report.findings.reserve_exact(outcomes.iter().map(|(findings, _)| findings.len()).sum());
-        report.findings.extend(outcomes.into_iter().flat_map(|(findings, _)| findings));
-        report
-            .findings
-            .par_sort_unstable_by(|a, b| (a.order(), &a.fingerprint).cmp(&(b.order(), &b.fingerprint)));
-        report
-    }
-
-    /// For each name claimed twice, every claimant but the one that has most right to it.
-    fn rivals(&self, skills: &[&[Site]], mut claims: Vec<(&Path, String, usize)>) -> HashMap<usize, Rival> {
-        let file = |index: usize| skills[index][0].file.as_os_str();
-        claims.par_sort_unstable_by(|a, b| {
-            (&a.1, a.0.as_os_str(), file(a.2)).cmp(&(&b.1, b.0.as_os_str(), file(b.2)))
-        });
-        claims.dedup();
-        let mut rivals = HashMap::new();
-        for contest in claims.chunk_by(|a, b| a.1 == b.1 && a.0 == b.0).filter(|contest| contest.len() > 1) {
-            let (_, name, owner) = contest
-                .iter()
-                .find(|(_, name, index)| skills[*index][0].name() == *name)
-                .unwrap_or(&contest[0]);
-            for (_, _, index) in contest.iter().filter(|(_, _, index)| index != owner) {
-                rivals.insert(
-                    *index,
-                    Rival { name: name.clone(), folder: self.engine.scope.show(&skills[*owner][0].folder) },
-                );
-            }
-        }
-        rivals
-    }
-
-    fn profile_for(&self, site: &Site) -> &'static Profile {
-        self.profile.unwrap_or_else(|| registry::default_profile(site.agent()))
-    }
-
-    fn is_skill(&self, site: &Site) -> bool {
-        !site.is_misnamed()
-            && (site.standing != Standing::Nested || self.profile_for(site).reader == Reader::Codex)
-    }
-
-    /// A skill that links put before two agents is checked for both, and a fault is given once, at its worst.
-    fn check<'s>(&self, files: &dyn Files, sites: &'s [Site], rival: Option<&Rival>) -> Checked<'s> {
-        let mut checked = Checked::default();
-        let has_agent = sites.iter().any(|site| site.home.is_some());
-        for site in sites.iter().filter(|site| site.home.is_some() == has_agent) {
-            let profile = self.profile_for(site);
-            let skill = Skill::load(files, site, profile.reader);
-            if self.is_skill(site) && site.standing != Standing::TooDeep {
-                let names = rules::names::answers_to(&skill, profile.reader);
-                checked.names.extend(names.into_iter().map(|name| (site.namespace(), name)));
-            }
-            let outcome = self.engine.check(&skill, profile, rival, &sites[0].folder);
-            checked.outcome.merge(outcome);
-            checked.profiles.push(profile.name);
-        }
-        checked
-    }
 }

@@ -81,6 +81,39 @@ impl Document {
         Locator::new(&self.text).locate(offset).0
     }
 
+    /// False where a glance shows that every link is to the web, which spares most references a parse.
+    pub fn may_link_locally(&self) -> bool {
+        let bytes = self.text.as_bytes();
+        memchr::memchr_iter(b']', bytes).any(|at| match &bytes[at + 1..] {
+            [b'(', target @ ..] => !target.starts_with(b"http://") && !target.starts_with(b"https://"),
+            [b':', ..] => self
+                .slice(&text::line_around(&self.text, &(at..at), 1000))
+                .trim_start_matches([' ', '>', '-', '*'])
+                .starts_with('['),
+            _ => false,
+        })
+    }
+
+    /// False where the lines of fence marks plainly pair up.
+    pub fn may_leave_fence_open(&self) -> bool {
+        let mut open: Option<(&str, usize)> = None;
+        for (_, line) in self.lines() {
+            let marked = line.trim_start_matches(' ');
+            if let Some(mark) = ["```", "~~~"].into_iter().find(|mark| marked.starts_with(mark)) {
+                let info = marked.trim_start_matches(&mark[..1]);
+                let (fence, indent) = (&marked[..marked.len() - info.len()], line.len() - marked.len());
+                open = match open {
+                    None => Some((fence, indent)),
+                    Some((opener, _)) if !fence.starts_with(opener) || !info.trim().is_empty() => open,
+                    Some((_, margin)) if indent == margin => None,
+                    // Only a parse can tell what a fence at another indent closes.
+                    Some(_) => return true,
+                };
+            }
+        }
+        open.is_some()
+    }
+
     pub fn markdown(&self) -> &Markdown {
         self.markdown.get_or_init(|| Markdown::parse(&self.text, self.content()))
     }

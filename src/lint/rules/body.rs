@@ -67,7 +67,7 @@ pub static FENCE_UNCLOSED: Rule = Rule {
         let fenced = cx
             .skill
             .documents()
-            .filter(|document| document.text.contains("```") || document.text.contains("~~~"));
+            .filter(|document| cx.skill.is_body(document) || document.may_leave_fence_open());
         hits(fenced.filter_map(|document| {
             let block = document.markdown().blocks.last().filter(|block| block.info.is_some())?;
             let swallowed = document.slice(&block.content).trim().lines().count();

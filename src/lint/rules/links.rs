@@ -46,8 +46,7 @@ pub static LINK_BROKEN: Rule = Rule {
 };
 
 fn links<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a Document, &'a Link)> {
-    let linking =
-        cx.skill.documents().filter(|document| document.text.contains("](") || document.text.contains("]:"));
+    let linking = cx.skill.documents().filter(|document| document.may_link_locally());
     linking.flat_map(|document| document.markdown().links.iter().map(move |link| (document, link)))
 }
 

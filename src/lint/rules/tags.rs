@@ -127,7 +127,8 @@ pub static XML_TAG_MISSING: Rule = Rule {
             "secrets",
         ];
         let is_handled = |span: &Span| {
-            let verb = prose::first_word(prose::line_of(cx.body, span)).unwrap_or_default();
+            let step = Some(prose::line_of(cx.body, span)).filter(|line| !line.starts_with('|'));
+            let verb = step.and_then(prose::first_word).unwrap_or_default();
             prose::is_any(
                 verb,
                 &[
