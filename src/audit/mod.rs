@@ -118,7 +118,12 @@ impl Report {
             .filter(|_| body.is_legible())
             .map(|fault| (fault.offset(), fault.to_string()));
         for (at, detail) in flaw.into_iter().chain(fault) {
-            self.causes.push(Cause { rel: format!("{rel}/{BODY}"), line: body.line_of(at), detail });
+            self.causes.push(Cause {
+                rel: format!("{rel}/{BODY}"),
+                line: body.line_of(at),
+                loses_fields: !body.front.is_read(),
+                detail,
+            });
         }
         let detail = |detail: String| Detail { rel: rel.to_owned(), detail };
         match body.front.text("name") {

@@ -54,5 +54,8 @@ pub struct Detail {
 pub struct Cause {
     pub rel: String,
     pub line: usize,
+    /// The file declares nothing, so this stands for its two findings in the frame.
+    #[serde(skip)]
+    pub loses_fields: bool,
     pub detail: String,
 }

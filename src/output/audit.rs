@@ -23,10 +23,13 @@ pub fn frame(report: &Report) -> io::Result<()> {
     frame.section("Frontmatter");
     let causes = report.causes.iter().map(|cause| format!("{}:{}: {}", cause.rel, cause.line, cause.detail));
     // A file that declares nothing is named once, with the cause, and not again for each field.
-    let explained: HashSet<&str> =
-        report.causes.iter().filter_map(|it| Some(it.rel.rsplit_once('/')?.0)).collect();
-    let undescribed: HashSet<&str> = found.missing_description.iter().map(String::as_str).collect();
-    let unexplained = |rel: &str| !(explained.contains(rel) && undescribed.contains(rel));
+    let explained: HashSet<&str> = report
+        .causes
+        .iter()
+        .filter(|it| it.loses_fields)
+        .filter_map(|it| Some(it.rel.rsplit_once('/')?.0))
+        .collect();
+    let unexplained = |rel: &str| !explained.contains(rel);
     let names = details(found.name_mismatch.iter().filter(|it| unexplained(&it.rel)));
     let bare = found.missing_description.iter().filter(|rel| unexplained(rel)).cloned().collect();
     let over = format!("a description over {} characters", thousands(DESCRIPTION_LIMIT));
@@ -85,7 +88,8 @@ fn requirements(frame: &mut Frame, report: &Report, mark: Mark) {
         frame.line(mark, &sentence(missing.len(), "skill", HAS, &format!("no {REQUIREMENT}")));
         missing.iter().for_each(|rel| frame.item(rel));
     }
-    all_clear(frame, !missing.is_empty(), &format!("Every skill has a {REQUIREMENT}"));
+    let seen = if report.unlisted.is_empty() { "" } else { " that could be listed" };
+    all_clear(frame, !missing.is_empty(), &format!("Every skill{seen} has a {REQUIREMENT}"));
 }
 
 fn sentence(number: usize, noun: &str, verb: [&str; 2], rest: &str) -> String {

@@ -99,6 +99,16 @@ fn a_file_that_declares_nothing_is_named_with_its_cause_and_line() {
 }
 
 #[test]
+fn a_stray_byte_hides_no_other_finding() {
+    let frame = project(b"---\nname: caf\xE9\n---\n", REQUIREMENT).run(&["audit"]).err;
+    assert!(
+        ["SKILL.md:2: the file holds a byte", "frontmatter name: caf", "has no description"]
+            .iter()
+            .all(|it| frame.contains(it))
+    );
+}
+
+#[test]
 fn no_skill_is_a_refusal() {
     let project = Project::new();
     project.run(&["audit"]).refused("neither claude/skills nor .claude/skills");

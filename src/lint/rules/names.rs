@@ -131,10 +131,11 @@ pub static NAME_COLLISION: Rule = Rule {
     id: "name-collision",
     summary: "Two skills, or a skill and a command file, answer to one name",
     should_be: "The name is the skill's alone",
-    explanation: "Only one of them is reached by that name. Each plugin and each skills folder is a namespace of \
+    explanation: "Only one of them is reached by that name: a skill beats a project's command file, but a plugin's \
+        command file beats its skill. Each plugin and each skills folder is a namespace of \
         its own. The `checklist` standard minds only a command file that \
         sets `disable-model-invocation`.",
-    source: CLAUDE_DOCS,
+    source: OBSERVED,
     evidence: Verified,
     needs: Needs::Text,
     fires: &[File("../neat/SKILL.md", "---\nname: tidy\ndescription: Neatens logs.\n---")],
@@ -169,14 +170,17 @@ fn collision(cx: &Context<'_>) -> Vec<Hit> {
     else {
         return Vec::new();
     };
-    let outcome =
-        match Document::with_fields(Ok(command), Reader::ClaudeCode).front.flag("disable-model-invocation") {
-            Some(true) if only_manual => {
-                "and sets disable-model-invocation, which can keep the model from starting the skill"
-            }
-            _ if only_manual => return Vec::new(),
-            _ => "and Claude Code runs this skill in its place",
-        };
+    let outcome = match Document::with_fields(Ok(command), Reader::ClaudeCode)
+        .front
+        .flag("disable-model-invocation")
+    {
+        Some(true) if only_manual => {
+            "and sets disable-model-invocation, which can keep the model from starting the skill"
+        }
+        _ if only_manual => return Vec::new(),
+        _ if site.plugin().is_some() => "and in a plugin Claude Code runs the command in this skill's place",
+        _ => "and Claude Code runs this skill in its place",
+    };
     vec![cx.at_key(
         "name",
         format!("commands/{name}.md has the same name, {outcome}"),
