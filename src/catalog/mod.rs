@@ -51,32 +51,31 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn read(scope: &Scope, bytes_per_token: Option<f64>) -> Answer<Self> {
+    pub fn read(scope: &Scope) -> Answer<Self> {
         let (found, unmeasured) = scope.skills()?;
-        Ok(Self { entries: entries(scope, &found, bytes_per_token), unmeasured })
+        Ok(Self { entries: entries(scope, &found), unmeasured })
     }
 }
 
-pub fn tokens(scope: &Scope, bytes_per_token: Option<f64>, bytes: usize) -> usize {
-    (bytes as f64 / bytes_per_token.or(scope.config.bytes_per_token).unwrap_or(BYTES_PER_TOKEN)).round()
-        as usize
+pub fn tokens(scope: &Scope, bytes: usize) -> usize {
+    (bytes as f64 / scope.config.bytes_per_token.unwrap_or(BYTES_PER_TOKEN)).round() as usize
 }
 
-pub fn entries(scope: &Scope, found: &Found, bytes_per_token: Option<f64>) -> Vec<Entry> {
+pub fn entries(scope: &Scope, found: &Found) -> Vec<Entry> {
     // A linked skill goes by the name under which Claude Code meets it.
     let entry = |sites: &&[Site]| {
         let for_claude = sites.iter().filter(|site| site.agent() == Some(Agent::ClaudeCode));
         let site = for_claude
             .min_by_key(|site| site.standing != crate::skill::Standing::Loaded)
             .unwrap_or(&sites[0]);
-        entry(scope, site, bytes_per_token)
+        entry(scope, site)
     };
     let mut entries: Vec<Entry> = found.skills().par_iter().map(entry).collect();
     entries.par_sort_by(|a, b| (&a.group, &a.name).cmp(&(&b.group, &b.name)));
     entries
 }
 
-fn entry(scope: &Scope, site: &Site, bytes_per_token: Option<f64>) -> Entry {
+fn entry(scope: &Scope, site: &Site) -> Entry {
     let body = Document::with_fields(Disk.read(&site.file), Reader::ClaudeCode);
     let reason = listing::why_unlisted(site, &body);
     let listed = reason.is_none().then(|| listing::listed(&body));
@@ -96,7 +95,7 @@ fn entry(scope: &Scope, site: &Site, bytes_per_token: Option<f64>) -> Entry {
         group: scope.show(group),
         listing_characters: listed.as_ref().map_or(0, |text| bare + ": ".len() + listing::length(text)),
         bare_characters: if listed.is_some() { bare } else { 0 },
-        body_tokens: tokens(scope, bytes_per_token, body.content().len()),
+        body_tokens: tokens(scope, body.content().len()),
         name,
         listed,
         reason,

@@ -58,7 +58,7 @@ pub struct Awaited {
     pub prompts_left: u8,
 }
 
-/// Large, and read only when a skill is invoked or has changed.
+/// Large, so a prompt at which nothing has changed does not read it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
     /// Each body as it was when the conversation began.

@@ -12,8 +12,8 @@ use super::rule::{Context, Evidence, HIT_LIMIT, Hit, Needs, Rival, Severity};
 use super::suppress::{Allowances, SUPPRESSION_UNUSED};
 use crate::edit::Edit;
 use crate::scope::Scope;
+use crate::skill::Skill;
 use crate::skill::text::Locator;
-use crate::skill::{Reader, Skill, Standing};
 use crate::{paths, words};
 
 #[derive(Default)]
@@ -175,11 +175,9 @@ struct Readiness<'a> {
 
 impl<'a> Readiness<'a> {
     fn new(skill: &'a Skill<'a>, profile: &Profile) -> Self {
-        // Only Codex loads a skill inside another. Elsewhere it is an example, and may be wrong on purpose.
-        let is_example = skill.site.standing == Standing::Nested && profile.reader != Reader::Codex;
         Self {
             skill,
-            only_placement: skill.site.is_misnamed() || is_example,
+            only_placement: !skill.site.is_skill_to(profile.reader),
             english_description: None,
             english_body: None,
         }

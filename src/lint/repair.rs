@@ -18,7 +18,7 @@ pub fn drop_bom(source: &str) -> Mend {
 }
 
 pub fn drop_blank_lines(source: &str, opener: usize) -> Mend {
-    let top = source.len() - source.strip_prefix(BOM).unwrap_or(source).len();
+    let top = text::past_bom(source);
     let is_blank =
         source.get(top..opener).is_some_and(|above| above.trim().is_empty() && above.ends_with('\n'));
     vetted(source, Vec::from_iter(is_blank.then(|| Edit { span: top..opener, with: String::new() })), false)
@@ -44,7 +44,7 @@ pub fn quote_values(source: &str) -> Mend {
     vetted(source, edits, true)
 }
 
-/// The last `key: value` entry at or above `error` that does not parse by itself, quoted.
+/// The first `key: value` entry at or above `error` that does not parse by itself, quoted.
 fn value_at(source: &str, within: edit::Span, error: usize) -> Option<Edit> {
     let lines: Vec<(usize, &str)> = text::lines(source, within).collect();
     let indent = |line: &str| line.len() - line.trim_start().len();

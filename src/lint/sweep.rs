@@ -10,7 +10,7 @@ use super::rule::Rival;
 use super::{Profile, Report, registry, rules};
 use crate::scope::Scope;
 use crate::skill::discover::Found;
-use crate::skill::{Files, Reader, Site, Skill, Standing};
+use crate::skill::{Files, Site, Skill, Standing};
 
 pub struct Sweep<'a> {
     engine: Engine<'a>,
@@ -117,8 +117,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn is_skill(&self, site: &Site) -> bool {
-        !site.is_misnamed()
-            && (site.standing != Standing::Nested || self.profile_for(site).reader == Reader::Codex)
+        site.is_skill_to(self.profile_for(site).reader)
     }
 
     /// A skill that links put before two agents is checked for both, and a fault is given once, at its worst.

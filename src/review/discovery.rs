@@ -58,7 +58,7 @@ pub fn run_queries(scope: &Scope, site: &Site, queries: Vec<Case>) -> Result<Vec
         .into_iter()
         .map(|entry| site.namespace().join(entry.name).join(BODY));
     let bodies: Vec<_> = beside.filter(|body| Disk.is_file(body)).chain([site.path()]).collect();
-    let entries = catalog::entries(scope, &locate::search(&bodies), None);
+    let entries = catalog::entries(scope, &locate::search(&bodies));
     let is_own = |path: &str| Disk.real_path(&scope.here.join(path)).ok() == Disk.real_path(&site.file).ok();
     let own = entries.iter().find(|entry| is_own(&entry.path)).ok_or("the skill could not be read")?;
     if let Some(reason) = &own.reason {

@@ -125,7 +125,7 @@ impl Subject {
             Engine { scope, project: scope.project() }.check(&skill, profile, None, &self.site.folder);
         let (mut findings, mut unmeasured) = (outcome.findings, outcome.unmeasured);
         let measures =
-            Measures::of(&skill, self.standard, catalog::tokens(scope, None, skill.body.content().len()));
+            Measures::of(&skill, self.standard, catalog::tokens(scope, skill.body.content().len()));
         let assessment = measures::assessment(&self.site.name(), profile, &findings, &outcome.ran);
 
         let not_run: Vec<&str> =

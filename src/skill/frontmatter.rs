@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::retry;
-use super::text::{BOM, lines};
+use super::text::{BOM, lines, past_bom};
 use super::yaml::{self, Dialect, Node, Value};
 use crate::edit::{self, Edit, Span};
 
@@ -79,7 +79,7 @@ impl Frontmatter {
 
     /// The bounds alone, with no field read.
     pub fn locate(text: &str, reader: Reader) -> Self {
-        let top = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
+        let top = past_bom(text);
         let absent = |fault: Fault| Self { fault: Some(fault), body_start: top, ..Self::default() };
         let start = next_line(text, top);
         let opener = text[top..start].trim_end();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Files, text};
+use super::{Files, Reader, text};
 use crate::paths;
 
 /// The corpora of the aitk layout: the skills that a project ships, and its own.
@@ -149,6 +149,11 @@ impl Site {
     /// Claude Code keeps this folder name for its own use.
     pub fn is_reserved(&self) -> bool {
         self.plugin().is_none() && self.folder.ends_with("synced")
+    }
+
+    /// Only Codex loads a skill inside another. Elsewhere it is an example, and may be wrong on purpose.
+    pub fn is_skill_to(&self, reader: Reader) -> bool {
+        !self.is_misnamed() && (self.standing != Standing::Nested || reader == Reader::Codex)
     }
 
     pub fn is_misnamed(&self) -> bool {

@@ -8,6 +8,11 @@ use crate::words;
 
 pub const BOM: char = '\u{FEFF}';
 
+/// Where the text proper starts.
+pub fn past_bom(text: &str) -> usize {
+    if text.starts_with(BOM) { BOM.len_utf8() } else { 0 }
+}
+
 /// Why a file is not the UTF-8 text that loaders expect.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flaw {
@@ -108,7 +113,7 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: text.len() - text.strip_prefix(BOM).unwrap_or(text).len(), place: (1, 1) }
+        Self { text, offset: past_bom(text), place: (1, 1) }
     }
 
     pub fn locate(&mut self, offset: usize) -> (usize, usize) {

@@ -12,7 +12,9 @@ use crate::scope::Scope;
 use crate::{cli, paths, words};
 
 pub fn list(here: &Path, args: &cli::List) -> Answer<Printed> {
-    let catalog = Catalog::read(&scope(here, &args.scope)?, args.bytes_per_token)?;
+    let mut scope = scope(here, &args.scope)?;
+    scope.config.bytes_per_token = args.bytes_per_token.or(scope.config.bytes_per_token);
+    let catalog = Catalog::read(&scope)?;
     let report = budget::report(paths::show(here), catalog, args.context_window as usize);
     Ok(answered(args.json, &report, || match args.names {
         true => output::list::names(&catalog::names(&report.skills)),
@@ -42,7 +44,7 @@ pub fn rank(here: &Path, args: &cli::Match) -> Answer<Printed> {
     let first_path = args.query.iter().filter(|_| args.overlaps || args.cases.is_some()).map(PathBuf::from);
     let given: Vec<PathBuf> = first_path.chain(args.scope.paths.iter().cloned()).collect();
     let Catalog { entries, mut unmeasured } =
-        Catalog::read(&Scope::new(here, &given, args.scope.config.as_deref())?, None)?;
+        Catalog::read(&Scope::new(here, &given, args.scope.config.as_deref())?)?;
     let skills = ranking::listed(&entries)?;
     let listed = skills.len();
     unmeasured.insert(0, ranking::CAVEAT.into());
