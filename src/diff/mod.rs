@@ -130,7 +130,7 @@ fn compare(scope: &Scope, reference: &str) -> Answer<Report> {
     );
     let regressions = regressions?;
     unmeasured.extend(sides.into_unmeasured());
-    unmeasured.extend(today.unmeasured.clone());
+    unmeasured.merge(today.unmeasured.clone());
     unmeasured.dedup();
     let report = Report {
         version: RECORD_VERSION,

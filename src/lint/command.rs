@@ -92,16 +92,14 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
         scope.project = top;
     }
     let report = super::run(&scope, &request)?;
-    Ok(Printed {
-        exit: report.exit(args.strict),
-        written: print(&report, args, &ci::Repository::of(&scope)),
-    })
+    let written = print(&report, args, &ci::Repository::of(&scope));
+    Ok(report.gate(args.strict).end(written))
 }
 
 fn print(report: &Report, args: &Args, repository: &ci::Repository<'_>) -> io::Result<()> {
     let out = Stream::Out;
     let written = match (args.format(), &report.diff, &args.write_baseline) {
-        (Format::Json, ..) => return output::json(report),
+        (Format::Json, ..) => return output::json(&report.gate(args.strict).record(report)),
         (Format::Sarif, ..) => return output::json(&ci::sarif(report, repository)),
         (_, Some(diff), _) => out.print(&output::coloured_diff(diff)),
         (_, _, Some(file)) => return out.print(&text::recorded(report, &paths::show(file))),

@@ -26,10 +26,10 @@ use serde::Serialize;
 use self::runner::Runner;
 use crate::check::known::Known;
 use crate::check::{Finding, Profile, Registry, Severity};
-use crate::exit::{Answer, Exit};
+use crate::exit::Answer;
 use crate::fs::paths;
 use crate::git::Checkout;
-use crate::output::Unmeasured;
+use crate::output::{Gate, Unmeasured};
 use crate::scope::config::{self, Config};
 use crate::scope::{Scope, Skills};
 use crate::skill::scan::set_aside_sentence;
@@ -82,13 +82,19 @@ pub struct Report {
 
 impl Report {
     /// An error fails the gate, and when it is `strict` so does a warning.
-    pub fn exit(&self, strict: bool) -> Exit {
-        let gate = if strict {
+    pub fn gate(&self, strict: bool) -> Gate<'_> {
+        let least = if strict {
             Severity::Warning
         } else {
             Severity::Error
         };
-        Exit::gate(self.findings.iter().any(|finding| finding.severity >= gate))
+        Gate {
+            failed: self
+                .findings
+                .iter()
+                .any(|finding| finding.severity >= least),
+            unmeasured: &self.unmeasured,
+        }
     }
 }
 
@@ -127,11 +133,11 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
     // One sentence names all that was set aside, in place of the search's own.
     let of_search = set_aside_sentence(&skills.samples, None, &scope.cwd);
     unmeasured.extend(set_aside_sentence(&skills.samples, unled, &scope.cwd));
-    let gaps = skills.unmeasured.into_iter();
-    unmeasured.extend(gaps.filter(|gap| Some(gap) != of_search.as_ref()));
-    unmeasured
-        .particular
-        .append(&mut report.unmeasured.particular);
+    let mut gaps = skills.unmeasured;
+    gaps.particular
+        .retain(|gap| Some(gap) != of_search.as_ref());
+    unmeasured.merge(gaps);
+    unmeasured.merge(std::mem::take(&mut report.unmeasured));
     unmeasured.dedup();
     Ok(Report {
         version: RECORD_VERSION,
@@ -162,7 +168,7 @@ fn unmeasured_by_profiles(scope: &Scope, skills: &Skills, names: &BTreeSet<&str>
         .collect();
     let mut sentences = Unmeasured {
         standing: profiles.iter().flat_map(|it| it.unmeasured()).collect(),
-        particular: Vec::new(),
+        ..Unmeasured::default()
     };
     let mut in_force = BTreeMap::new();
     for skill in skills.selection.found.skills() {

@@ -58,7 +58,7 @@ pub fn report(root: String, catalog: Catalog, context_window: usize) -> Report {
         skills: catalog.entries,
         context_window,
         budget,
-        unmeasured: Unmeasured::new(&UNMEASURED, catalog.unmeasured),
+        unmeasured: catalog.unmeasured.with_standing(&UNMEASURED),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::agent::claude_code::{self, listing};
 use crate::agent::{Fields, utf16_length};
 use crate::exit::Answer;
 use crate::fs::{Disk, Files};
+use crate::output::Unmeasured;
 use crate::powers::{self, Inventory, Power};
 use crate::resolve::{self, Fate};
 use crate::scope::Scope;
@@ -57,7 +58,7 @@ pub struct Entry {
 pub struct Catalog {
     /// By group, then by name.
     pub entries: Vec<Entry>,
-    pub unmeasured: Vec<String>,
+    pub unmeasured: Unmeasured,
     pub found: Found,
 }
 

@@ -149,7 +149,7 @@ pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answe
     } = Catalog::read(&scope, None)?;
     let skills = ranking::listed(&entries)?;
     let listed = skills.len();
-    let mut unmeasured = Unmeasured::new(&[ranking::CAVEAT], unmeasured);
+    let mut unmeasured = unmeasured.with_standing(&[ranking::CAVEAT]);
     if listed < entries.len() {
         let left_out = format::count(entries.len() - listed, "skill");
         unmeasured.push(format!(

@@ -32,6 +32,40 @@ impl Printed {
     }
 }
 
+/// How a gate ends: whether it `failed`, and else whether it read everything.
+pub struct Gate<'a> {
+    pub failed: bool,
+    pub unmeasured: &'a Unmeasured,
+}
+
+/// A gate's record, which says as every refusal does why the question is open.
+#[derive(Serialize)]
+struct GateRecord<'a, R> {
+    #[serde(flatten)]
+    record: &'a R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unreadable: Option<String>,
+}
+
+impl Gate<'_> {
+    pub fn record(&self, record: &impl Serialize) -> impl Serialize {
+        let refusal = self.unmeasured.refusal(self.failed);
+        GateRecord {
+            record,
+            unreadable: refusal.map(|refusal| refusal.reason),
+        }
+    }
+
+    /// Follows the report that was `written` with the reason for a refusal.
+    pub fn end(&self, written: io::Result<()>) -> Printed {
+        let refused = self.unmeasured.refusal(self.failed);
+        Printed {
+            exit: self.unmeasured.exit(self.failed),
+            written: written.and(refused.as_ref().map_or(Ok(()), refusal)),
+        }
+    }
+}
+
 /// The record or the text, on stdout.
 pub fn record_or_text(
     as_json: bool,

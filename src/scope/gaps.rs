@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::{Configs, Scope, config, manifests};
 use crate::exit::Refusal;
 use crate::fs::{Disk, Files, paths};
+use crate::output::Unmeasured;
 use crate::skill::BODY;
 use crate::skill::scan::Found;
 
@@ -14,11 +15,11 @@ const MOST_IGNORED_SHOWN: usize = 5;
 
 impl Scope {
     /// A sentence for each thing that the search could not, or did not, look into.
-    pub(super) fn passed_over(&self, found: &Found) -> Vec<String> {
-        let mut sentences = Vec::new();
+    pub(super) fn passed_over(&self, found: &Found) -> Unmeasured {
+        let mut sentences = Unmeasured::default();
         for (path, cause) in &found.unseen {
             let path = self.show(path);
-            sentences.push(format!("{path} could not be searched: {cause}."));
+            sentences.unread(format!("{path} could not be searched: {cause}."));
         }
         if !found.ignored.is_empty() {
             let shown = found.ignored.iter().take(MOST_IGNORED_SHOWN);
@@ -34,12 +35,12 @@ impl Scope {
         sentences
     }
 
-    pub fn nothing_found(&self, configs: &Configs, unsearched: &[String]) -> Refusal {
+    pub fn nothing_found(&self, configs: &Configs, unsearched: &Unmeasured) -> Refusal {
         let mut remedy = vec![format!("A skill is a folder that holds {BODY}.")];
         if !configs.is_empty() {
             remedy.push(format!("What {} excludes is not searched.", config::FILE));
         }
-        remedy.extend_from_slice(unsearched);
+        remedy.extend(unsearched.all().cloned());
         let starts: Vec<String> = self.starts.iter().map(paths::show).collect();
         Refusal::new(
             format!("no skill was found in {}", starts.join(", ")),

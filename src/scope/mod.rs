@@ -21,6 +21,7 @@ use crate::check::engine::Engine;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Disk, Files, paths};
+use crate::output::Unmeasured;
 use crate::skill::scan::{Found, set_aside_sentence};
 
 /// The arguments of every verb that reads any layout.
@@ -62,7 +63,7 @@ pub struct Skills {
     /// Every config that applies to them.
     pub configs: Configs,
     /// A sentence for each place that was not searched, or gave no skill.
-    pub unmeasured: Vec<String>,
+    pub unmeasured: Unmeasured,
     /// The folders of samples such as test fixtures, which are not in the selection.
     pub samples: Vec<PathBuf>,
 }

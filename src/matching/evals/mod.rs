@@ -62,7 +62,7 @@ pub fn run(scope: &Scope, since: Option<&str>, judge: Option<&Consultant<'_>>) -
             regression::among(&misses(&suite, &outcomes), &roster, earlier, judge)?;
     }
     report.unmeasured.extend(passed_over(&suite));
-    report.unmeasured.extend(skills.unmeasured);
+    report.unmeasured.merge(skills.unmeasured);
     report.problems = suite.problems;
     Ok(report)
 }
