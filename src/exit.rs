@@ -28,7 +28,7 @@ impl From<Exit> for ExitCode {
 }
 
 /// A question that could not be answered. A broken skill is a finding, never this.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Refusal {
     /// Why, as a clause in lower case.
     pub reason: String,

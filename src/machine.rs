@@ -52,6 +52,15 @@ impl Machine {
         machine
     }
 
+    /// One with this working directory, and nothing else.
+    #[cfg(any(test, fuzzing))]
+    pub fn at(cwd: &Path) -> Self {
+        Self {
+            cwd: cwd.to_owned(),
+            ..Self::default()
+        }
+    }
+
     /// Refuses if the working directory was removed under the shell.
     pub fn require_cwd(&self) -> Answer<()> {
         match &self.cwd_error {

@@ -23,6 +23,7 @@ use self::keys::Key;
 pub use self::names::{Clash, NameFormat, Names};
 pub use self::plugins::Plugin;
 use self::setup::Setup;
+pub use crate::fs::BODY;
 use crate::fs::Files;
 use crate::machine::Machine;
 use crate::syntax::Document;
@@ -36,9 +37,6 @@ pub static AGENTS: [&Agent; 5] = [
     &opencode::AGENT,
     &copilot::AGENT,
 ];
-
-/// The file that makes a folder a skill.
-pub const BODY: &str = "SKILL.md";
 
 /// The skills folder that is meant for several agents, and is no one agent's own.
 pub const SHARED_FOLDER: &str = ".agents/skills";

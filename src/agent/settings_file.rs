@@ -10,7 +10,7 @@ use crate::syntax::data::{self, Format};
 use crate::syntax::yaml::{Node, Value};
 use crate::syntax::{Span, text};
 
-/// A file that parsed, and whose top is an object.
+/// A file that parsed.
 pub struct SettingsFile {
     pub path: PathBuf,
     pub root: Node,
@@ -45,6 +45,19 @@ pub fn read_from(
     format: Format,
     if_invalid: IfInvalid,
 ) -> Reading {
+    match read_any(files, path, format, if_invalid)? {
+        Some(file) if !file.root.is_map() => Err(file.invalid(&file.root, "it is not an object")),
+        file => Ok(file),
+    }
+}
+
+/// The same for a file whose top may be any value.
+pub fn read_any(
+    files: &dyn Files,
+    path: PathBuf,
+    format: Format,
+    if_invalid: IfInvalid,
+) -> Reading {
     let mut file = SettingsFile {
         path,
         root: Node::empty_map(),
@@ -67,8 +80,7 @@ pub fn read_from(
     file.line_ends = memchr::memchr_iter(b'\n', file.text.as_bytes()).collect();
     match data::parse(&file.text, format) {
         Ok(None) => Ok(Some(file)),
-        Ok(Some(root)) if root.is_map() => Ok(Some(SettingsFile { root, ..file })),
-        Ok(Some(root)) => Err(file.invalid(&root, "it is not an object")),
+        Ok(Some(root)) => Ok(Some(SettingsFile { root, ..file })),
         Err(error) => {
             let fault = format!("it is not valid {format}: {}", error.cause);
             let next = file.text.ceil_char_boundary(error.at + 1);
@@ -161,6 +173,10 @@ impl SettingsFile {
     /// The entries of the object under these nested keys.
     pub fn entries(&self, keys: &[&str]) -> impl Iterator<Item = (&str, &Node)> {
         self.get(keys).into_iter().flat_map(Node::entries)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn folder(&self) -> &Path {

@@ -12,7 +12,8 @@ use super::suppress::{Allowances, SUPPRESSION_UNUSED};
 use super::{Context, Evidence, HIT_LIMIT, Hit, Profile, Registry, Rule, Severity};
 use crate::agent::Agent;
 use crate::format;
-use crate::fs::paths;
+use crate::fs::{Files, NOT_QUOTED, paths};
+use crate::output::Unmeasured;
 use crate::resolve::Fate;
 use crate::resolve::names::Rival;
 use crate::skill::Skill;
@@ -54,15 +55,15 @@ pub struct Subject<'a> {
 pub struct Outcome {
     pub findings: Vec<Finding>,
     pub fixes: Vec<PendingFix>,
-    pub unmeasured: Vec<String>,
+    pub unmeasured: Unmeasured,
     /// The rules that had what they need, and so could have fired.
     pub ran: Vec<&'static str>,
     /// Of those, the ones that raised nothing, silenced or not.
     pub passed: Vec<&'static str>,
     /// How many hits `allow` comments silenced.
     pub suppressed: usize,
-    /// The fingerprints of the findings that were left out as known.
-    pub known: Vec<Box<str>>,
+    /// How many findings were left out as known.
+    pub known: usize,
 }
 
 /// The edits that would fix one finding.
@@ -81,6 +82,7 @@ struct Sheet<'a> {
     fixed_at: Option<PathBuf>,
     /// The path that fingerprints take, if its skill was renamed.
     moved_from: Option<PathBuf>,
+    may_quote: bool,
 }
 
 impl Engine<'_> {
@@ -113,6 +115,7 @@ impl Engine<'_> {
                 .unmeasured
                 .push(format!("{folder} could not be searched: {cause}."));
         }
+        let may_quote = raised.is_empty() || views.iter().any(|view| view.skill.may_quote());
 
         let mut by_file: BTreeMap<PathBuf, Vec<Raised>> = BTreeMap::new();
         for one in raised {
@@ -132,18 +135,19 @@ impl Engine<'_> {
                     known.moved(first.shown_at, &first.skill.body.path, &file)
                 }),
                 fixed_at: writable.map(|_| first.skill.folder().join(&file)),
+                may_quote,
             };
             self.add_findings(&sheet, in_file, &mut outcome);
         }
         outcome
     }
 
-    /// Makes findings of the `hits` in a `file` that is no part of a skill, and that holds `text`.
+    /// Makes findings of the `hits` in a `file` that is no part of a skill.
     pub fn check_file(
         &self,
         profile: &'static Profile,
+        files: &dyn Files,
         file: &Path,
-        text: &str,
         hits: Vec<(&'static Rule, Hit)>,
     ) -> Outcome {
         let mut outcome = Outcome::default();
@@ -160,11 +164,21 @@ impl Engine<'_> {
             let (file, limit) = (self.show(file), format::count(HIT_LIMIT, "finding"));
             outcome
                 .unmeasured
-                .push(format!("{file}: past its first {limit}."));
+                .unread(format!("{file}: past its first {limit}."));
         }
+        let bytes = files.read(file).unwrap_or_else(|error| {
+            if !raised.is_empty() && files.is_file(file) {
+                let (file, cause) = (self.show(file), format::cause(&error));
+                outcome
+                    .unmeasured
+                    .unread(format!("{file} cannot be read: {cause}."));
+            }
+            Vec::new()
+        });
         let sheet = Sheet {
             shown_at: file,
-            text,
+            text: &String::from_utf8_lossy(&bytes),
+            may_quote: bytes.is_empty() || files.may_quote(file),
             fixed_at: None,
             moved_from: self.known.and_then(|it| it.moved_with_plugin(file)),
         };
@@ -224,7 +238,7 @@ impl Engine<'_> {
                 let (skill, limit) = (self.show(shown_at), format::count(HIT_LIMIT, "finding"));
                 outcome
                     .unmeasured
-                    .push(format!("{skill}: `{id}` past its first {limit}."));
+                    .unread(format!("{skill}: `{id}` past its first {limit}."));
             }
             for hit in hits
                 .into_iter()
@@ -245,52 +259,39 @@ impl Engine<'_> {
 
     /// Gives each hit in one file its line, its excerpt and its fingerprint.
     fn add_findings(&self, sheet: &Sheet<'_>, mut in_file: Vec<Raised>, outcome: &mut Outcome) {
-        let (whole_path, source) = (sheet.shown_at, sheet.text);
-        let path: Arc<str> = self.show(whole_path).into();
-        let stored_path = sheet.moved_from.as_deref().unwrap_or(whole_path);
-        let mut fingerprints = Fingerprints::new(paths::show_from(stored_path, self.project));
-        let spellings = self.known.map_or(&[][..], |it| it.spellings_of(whole_path));
-        let mut respelled: Vec<Fingerprints> =
-            spellings.iter().cloned().map(Fingerprints::new).collect();
-        let mut locator = Locator::new(source);
+        let path: Arc<str> = self.show(sheet.shown_at).into();
+        let stored_path = sheet.moved_from.as_deref().unwrap_or(sheet.shown_at);
+        let stored_path = paths::show_from(stored_path, self.project);
+        let mut repeats: HashMap<String, usize> = HashMap::new();
+        let mut locator = Locator::new(sheet.text);
 
         in_file.sort_by_key(|raised| raised.hit.span.start);
-        for Raised {
-            setting,
-            profile,
-            severity,
-            hit,
-            ..
-        } in in_file
-        {
+        for raised in &mut in_file {
+            let configured = self.levels.get(raised.setting.rule.id).copied().flatten();
+            raised.severity = configured.unwrap_or(raised.severity);
+        }
+        let are_known = self.are_known(sheet, &stored_path, &in_file);
+        for (raised, is_known) in in_file.into_iter().zip(are_known) {
+            let digest = digest(&raised, &stored_path, sheet.text);
+            let repeat = repeats.entry(digest.clone()).or_default();
+            *repeat += 1;
+            if is_known {
+                outcome.known += 1;
+                continue;
+            }
+            let Raised {
+                setting,
+                profile,
+                severity,
+                hit,
+                ..
+            } = raised;
             let rule = setting.rule;
             let (line, column) = locator.locate(hit.span.start);
             let (end_line, end_column) = locator.locate_end(&hit.span);
-            let excerpt = Excerpt::of(source, &hit.span);
-            let marked = excerpt.as_ref().map_or("", |excerpt| excerpt.marked());
-            let about = hit.subject.as_deref().unwrap_or(marked.trim());
-            let fingerprint = fingerprints.next(rule.id, about);
-            let mut is_known = self.knows(&fingerprint);
-            for other in &mut respelled {
-                is_known |= self.knows(&other.next(rule.id, about));
-            }
-            if is_known {
-                outcome.known.push(fingerprint);
-                continue;
-            }
-            let message = Message::new(&hit.sentence(), rule, profile);
-            let fixable = sheet.fixed_at.is_some() && !hit.edits.is_empty();
-            if fixable && let Some(file) = &sheet.fixed_at {
-                outcome.fixes.push(PendingFix {
-                    fingerprint: fingerprint.clone(),
-                    file: file.clone(),
-                    edits: hit.edits,
-                });
-            }
-            let configured = self.levels.get(rule.id).copied().flatten();
-            outcome.findings.push(Finding {
+            let mut finding = Finding {
                 rule: rule.id,
-                severity: configured.unwrap_or(severity),
+                severity,
                 evidence: if hit.is_guess {
                     Evidence::Pattern
                 } else {
@@ -301,19 +302,52 @@ impl Engine<'_> {
                 column,
                 end_line,
                 end_column,
-                message,
+                message: Message::new(&hit.sentence(), rule, profile),
                 fix: hit.remedy,
-                fixable,
+                fixable: false,
                 profile: profile.name,
-                fingerprint,
-                excerpt,
-            });
+                fingerprint: format!("{digest}:{repeat}").into(),
+                excerpt: Excerpt::of(sheet.text, &hit.span),
+            };
+            if !sheet.may_quote {
+                finding.message.text = format!("{} ({NOT_QUOTED})", rule.summary).into();
+                finding.fix = "Lint the real path, or remove the link, to see the details.".into();
+                finding.excerpt = None;
+            } else if let Some(file) = sheet.fixed_at.as_ref().filter(|_| !hit.edits.is_empty()) {
+                finding.fixable = true;
+                outcome.fixes.push(PendingFix {
+                    fingerprint: finding.fingerprint.clone(),
+                    file: file.clone(),
+                    edits: hit.edits,
+                });
+            }
+            outcome.findings.push(finding);
         }
     }
 
-    fn knows(&self, fingerprint: &str) -> bool {
-        self.known
-            .is_some_and(|known| known.fingerprints.contains(fingerprint))
+    /// Whether each hit is known, under its file's `stored_path` or another spelling of that.
+    fn are_known(&self, sheet: &Sheet<'_>, stored_path: &str, in_file: &[Raised]) -> Vec<bool> {
+        let mut are_known = vec![false; in_file.len()];
+        let Some(known) = self.known.filter(|known| !known.is_empty()) else {
+            return are_known;
+        };
+        let spellings = known
+            .spellings_of(sheet.shown_at)
+            .iter()
+            .map(String::as_str);
+        for path in spellings.chain([stored_path]) {
+            let digests: Vec<String> = in_file
+                .iter()
+                .map(|raised| digest(raised, path, sheet.text))
+                .collect();
+            let severities = in_file.iter().map(|raised| raised.severity);
+            let findings: Vec<(&str, Severity)> =
+                digests.iter().map(String::as_str).zip(severities).collect();
+            for (is_known, is_covered) in are_known.iter_mut().zip(known.cover(&findings)) {
+                *is_known |= is_covered;
+            }
+        }
+        are_known
     }
 
     fn show(&self, path: &Path) -> String {
@@ -350,26 +384,14 @@ fn unused_allowances(
     raised
 }
 
-/// Makes the fingerprints of one file. Baselines store them, so the recipe can never change.
-struct Fingerprints {
-    /// From the top of the project.
-    path: String,
-    /// How often each digest has come up, which tells repeats of one fault apart.
-    seen: HashMap<String, usize>,
-}
-
-impl Fingerprints {
-    fn new(path: String) -> Self {
-        Self {
-            path,
-            seen: HashMap::new(),
-        }
-    }
-
-    fn next(&mut self, rule: &str, subject: &str) -> Box<str> {
-        let digest = format::digest(&[rule, &self.path, subject]);
-        let repeat = self.seen.entry(digest.clone()).or_default();
-        *repeat += 1;
-        format!("{digest}:{repeat}").into()
-    }
+/// A fingerprint, less the number that tells repeats of one fault apart. Baselines store it, so
+/// the recipe can never change. `path` is from the top of the project.
+fn digest(Raised { setting, hit, .. }: &Raised, path: &str, source: &str) -> String {
+    let excerpt = Excerpt::of(source, &hit.span);
+    let marked = excerpt.as_ref().map_or("", |excerpt| excerpt.marked());
+    format::digest(&[
+        setting.rule.id,
+        path,
+        hit.subject.as_deref().unwrap_or(marked.trim()),
+    ])
 }

@@ -1,15 +1,17 @@
 //! Findings that are not to be reported or fixed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::{Finding, Severity};
 use crate::fs::{Disk, Files};
 use crate::skill::Location;
 
 /// What a baseline holds, and what an earlier commit already had.
 #[derive(Default)]
 pub struct Known {
-    pub fingerprints: HashSet<Box<str>>,
+    /// The severities of the findings that share a digest, the worst first.
+    by_digest: HashMap<Box<str>, Vec<Severity>>,
     /// By file, the paths that stored fingerprints were made with, where those differ from its
     /// own: through a link, or from the top of a submodule.
     spellings: HashMap<PathBuf, Vec<String>>,
@@ -20,6 +22,63 @@ pub struct Known {
 }
 
 impl Known {
+    /// Notes one finding, by its `fingerprint`.
+    pub fn add(&mut self, fingerprint: &str, severity: Severity) {
+        let severities = self
+            .by_digest
+            .entry(digest_in(fingerprint).into())
+            .or_default();
+        severities.insert(
+            severities.partition_point(|&known| known >= severity),
+            severity,
+        );
+    }
+
+    /// Adds what `other` knows. A finding that both have counts once.
+    pub fn merge(&mut self, other: Self) {
+        for (digest, theirs) in other.by_digest {
+            let ours = self.by_digest.entry(digest).or_default();
+            ours.resize(ours.len().max(theirs.len()), Severity::Note);
+            for (our, their) in ours.iter_mut().zip(theirs) {
+                *our = their.max(*our);
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_digest.is_empty()
+    }
+
+    /// Those of the `findings` that are new.
+    pub fn less_known(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        let keys = findings
+            .iter()
+            .map(|finding| (digest_in(&finding.fingerprint), finding.severity));
+        let mut are_known = self.cover(&Vec::from_iter(keys)).into_iter();
+        findings.retain(|_| are_known.next() == Some(false));
+        findings
+    }
+
+    /// Whether each of the `findings`, given by digest and severity, is known. One known finding
+    /// covers one of today's, and only if that is no worse.
+    pub fn cover(&self, findings: &[(&str, Severity)]) -> Vec<bool> {
+        let mut worst_first: Vec<usize> = (0..findings.len()).collect();
+        worst_first.sort_by_key(|&index| std::cmp::Reverse(findings[index].1));
+        let mut used: HashMap<&str, usize> = HashMap::new();
+        let mut is_known = vec![false; findings.len()];
+        for index in worst_first {
+            let (digest, severity) = findings[index];
+            let used = used.entry(digest).or_default();
+            let next = self
+                .by_digest
+                .get(digest)
+                .and_then(|known| known.get(*used));
+            is_known[index] = next.is_some_and(|&known| known >= severity);
+            *used += usize::from(is_known[index]);
+        }
+        is_known
+    }
+
     /// Notes that stored fingerprints call `file` by `path`.
     pub fn add_spelling(&mut self, file: &Path, path: &str) {
         if let Some(file) = in_real_folder(file) {
@@ -72,4 +131,9 @@ impl Known {
 /// The file itself is not followed: two skills that link to one file have their own findings.
 fn in_real_folder(file: &Path) -> Option<PathBuf> {
     Some(Disk.real_path(file.parent()?).ok()?.join(file.file_name()?))
+}
+
+/// A fingerprint, less the number that tells repeats apart.
+fn digest_in(fingerprint: &str) -> &str {
+    fingerprint.split(':').next().unwrap_or_default()
 }

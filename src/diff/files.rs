@@ -1,19 +1,18 @@
 //! Which files differ between the commit and the disk.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use similar::ChangeTag;
 
 use super::report::{Both, Change, FileChange, Lines};
-use crate::exit::Answer;
-use crate::format;
-use crate::fs::{Disk, Files, Kind};
-use crate::git::{Checkout, Index, Snapshot};
+use crate::exit::{Answer, Refusal};
+use crate::fs::{Files, Kind};
+use crate::git::{Checkout, Index, ItemKind, Snapshot};
+use crate::output::Unmeasured;
+use crate::powers::{self, Inventory};
 use crate::scope::{Configs, Scope};
-use crate::skill::{Bundle, Folders, Ignores};
 use crate::syntax::edit;
 
 /// The files of one version of a skill or a plugin, by what matches them in the other version.
@@ -24,43 +23,83 @@ pub struct Sides<'a> {
     pub scope: &'a Scope,
     pub configs: &'a Configs,
     pub commit: &'a Snapshot,
-    pub disk: Checkout,
-    pub index: Index,
-    ignores: Ignores<'static>,
-    unmeasured: Mutex<BTreeSet<String>>,
+    pub disk: &'a Checkout,
+    index: Arc<Index>,
+    unmeasured: Mutex<Unmeasured>,
 }
 
 impl<'a> Sides<'a> {
     pub fn new(scope: &'a Scope, configs: &'a Configs, commit: &'a Snapshot) -> Answer<Self> {
+        let index = scope.files.index(&commit.top())?;
         Ok(Self {
             scope,
             configs,
             commit,
-            disk: Checkout::default(),
-            index: commit.index()?,
-            ignores: Ignores::new(&Disk),
+            disk: &scope.files,
+            index: index.ok_or_else(|| Refusal::new("the repository is gone", "Run it again."))?,
             unmeasured: Mutex::default(),
         })
     }
 
-    pub fn note(&self, sentences: impl IntoIterator<Item = String>) {
-        let noted = self.unmeasured.lock();
-        noted
+    fn unmeasured(&self) -> MutexGuard<'_, Unmeasured> {
+        self.unmeasured
+            .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .extend(sentences);
     }
 
-    pub fn into_unmeasured(self) -> BTreeSet<String> {
-        let noted = self.unmeasured.into_inner();
-        noted.unwrap_or_else(PoisonError::into_inner)
+    /// In one order, whichever thread came first.
+    pub fn into_unmeasured(self) -> Unmeasured {
+        let mut noted = self.unmeasured().clone();
+        noted.particular.sort();
+        noted.unread.sort();
+        noted
     }
 
-    /// The files under `folder` but `body`, each from there. Other skills' files are left out.
+    /// Notes the files whose powers are not known today. Only those that `changed` can hide a gain.
+    pub fn note_unread(&self, today: &Inventory, changed: &[FileChange]) {
+        let changed = changed
+            .iter()
+            .filter_map(|change| change.on_disk.as_deref());
+        let changed: HashSet<PathBuf> = changed.map(|file| self.in_real_folder(file)).collect();
+        let sentences = today.unread_sentences(&|path| self.scope.show(path));
+        for ((file, _), sentence) in today.unread.iter().zip(sentences) {
+            if changed.contains(&self.in_real_folder(file)) {
+                self.unmeasured().unread(sentence);
+            } else {
+                self.unmeasured().push(sentence);
+            }
+        }
+    }
+
+    fn in_real_folder(&self, file: &Path) -> PathBuf {
+        self.disk
+            .in_real_folder(file)
+            .unwrap_or_else(|| file.to_owned())
+    }
+
+    /// Notes each submodule that the change moves to a commit which is not the one on disk.
+    pub fn note_unread_submodules(&self) {
+        for (folder, id) in self.index.all_of_kind(ItemKind::Commit) {
+            let is_asked_for = self.scope.touches(&folder) && !self.configs.excludes(&folder);
+            let has_moved = || self.commit.entry(&folder).is_none_or(|old| old.id != id);
+            if is_asked_for && has_moved() && Snapshot::checked_out_at(&folder) != Some(id) {
+                let cause = "the submodule changed, and its new commit is not checked out";
+                self.unmeasured()
+                    .unread(self.scope.unsearched(&folder, cause));
+            }
+        }
+    }
+
+    /// The files under `folder` but `body`, each from there. Other skills' files are left out, and
+    /// so is what no commit would take, such as a log.
     pub fn files_in(&self, files: &dyn Files, folder: &Path, body: &Path) -> Vec<PathBuf> {
-        let bundle = Bundle::with_dot_files(&Folders::new(files), folder, body);
+        let takes_all = self.is_ignored(files, &folder.join(body));
+        let bundle = powers::files_in(files, folder, body, &|path| {
+            takes_all || !self.is_ignored(files, path)
+        });
         for (below, cause) in &bundle.unlisted {
-            let shown = self.scope.show(&folder.join(below));
-            self.note([format!("{shown} could not be searched: {cause}.")]);
+            self.unmeasured()
+                .push(self.scope.unsearched(&folder.join(below), cause));
         }
         bundle.files
     }
@@ -68,8 +107,9 @@ impl<'a> Sides<'a> {
     /// The files that are at or under `place`.
     pub fn files_at(&self, files: &dyn Files, place: PathBuf) -> Vec<PathBuf> {
         match files.kind(&place) {
+            _ if self.is_ignored(files, &place) => Vec::new(),
             Ok(Kind::File) => vec![place],
-            Ok(Kind::Folder) => {
+            Ok(Kind::Folder) if files.may_quote(&place) => {
                 let inside = self.files_in(files, &place, Path::new(""));
                 inside.iter().map(|file| place.join(file)).collect()
             }
@@ -77,11 +117,8 @@ impl<'a> Sides<'a> {
         }
     }
 
-    /// Whether `file` is on disk only as something that no commit would take, such as a log.
-    pub fn is_ignored(&self, file: &Path) -> bool {
-        self.scope.respects_gitignore
-            && self.index.id(file).is_none()
-            && self.ignores.covers_file(file)
+    pub fn is_ignored(&self, files: &dyn Files, path: &Path) -> bool {
+        self.scope.respects_gitignore && files.is_ignored(path)
     }
 
     pub fn changed(&self, holdings: &Both<Holdings>) -> Vec<FileChange> {
@@ -101,20 +138,16 @@ impl<'a> Sides<'a> {
         let (before, after) = (paths.before.as_deref(), paths.after.as_deref());
         let path = after.or(before)?;
         let mut executable = None;
-        match (before, after) {
-            (Some(before), Some(after)) => {
-                let unedited = self.index.unedited(after);
-                if unedited.is_some() && unedited == self.commit.item(before) {
-                    return None;
-                }
-                let was = self.commit.is_executable(before);
-                executable = self.disk.is_executable(after).filter(|&is| Some(is) != was);
+        if let (Some(before), Some(after)) = (before, after) {
+            let unedited = self.index.unedited(after);
+            if unedited.is_some() && unedited == self.commit.item(before) {
+                return None;
             }
-            (Some(before), None) if self.index.leaves_out(before) => return None,
-            _ => {}
+            let was = self.commit.is_executable(before);
+            executable = self.disk.is_executable(after).filter(|&is| Some(is) != was);
         }
         let old = before.map_or(Ok(Vec::new()), |file| self.commit.read(file));
-        let new = after.map_or(Ok(Vec::new()), |file| Disk.read(file));
+        let new = after.map_or(Ok(Vec::new()), |file| self.disk.read(file));
         let lines = match (&old, &new) {
             (Ok(old), Ok(new)) => lines_between(old, new),
             _ => None,
@@ -123,7 +156,8 @@ impl<'a> Sides<'a> {
             let is_same = match (old, new, lines) {
                 (_, _, Some(lines)) => lines.added + lines.removed == 0,
                 (Ok(old), Ok(new), _) => old == new,
-                (Err(error), ..) | (_, Err(error), _) => self.seems_same(before, after, &error),
+                (Err(_), Err(_), _) => self.is_same_unread(before, after),
+                _ => false,
             };
             if is_same && executable.is_none() {
                 return None;
@@ -134,19 +168,16 @@ impl<'a> Sides<'a> {
             change: Change::between(before.and(Some(path)), after),
             lines,
             executable,
+            on_disk: after.map(Path::to_owned),
         })
     }
 
-    /// For a file that cannot be read, its size and the index are all that can tell.
-    fn seems_same(&self, before: &Path, after: &Path, error: &io::Error) -> bool {
-        let committed = self.commit.item(before).map(|item| item.id);
-        let is_staged_anew = self.index.id(after).is_some_and(|id| Some(id) != committed);
-        if is_staged_anew || self.commit.size(before).ok() != Disk.size(after).ok() {
-            return false;
+    /// For a file that is past the limit, or a link that leads to no file of the commit.
+    fn is_same_unread(&self, before: &Path, after: &Path) -> bool {
+        match self.commit.item(before) {
+            Some(item) => self.disk.holds_blob(after, item.id),
+            None => self.commit.entry(before) == self.index.item(after),
         }
-        let (file, cause) = (self.scope.show(after), format::cause(error));
-        self.note([format!("{file} was compared by size alone: {cause}.")]);
-        true
     }
 }
 

@@ -6,7 +6,7 @@ use super::wording::{self, Account};
 use crate::check::Finding;
 use crate::format::{clip, count};
 use crate::matching::evals::Regression;
-use crate::output::escape;
+use crate::output::{Unmeasured, escape};
 
 /// GitHub refuses a comment past 65,536 characters. This leaves room for a job's own words.
 const LIMIT: usize = 60_000;
@@ -29,6 +29,18 @@ pub fn markdown(report: &Report) -> String {
     if !gains.is_empty() {
         out += &format!("#### Gained\n\n{}", within(&gains, GAINS_ROOM, "gain"));
     }
+    if !report.unmeasured.unread.is_empty() {
+        let items: Vec<String> = report
+            .unmeasured
+            .unread
+            .iter()
+            .map(|sentence| item(sentence))
+            .collect();
+        out += &format!(
+            "#### Could not be read\n\n{}",
+            within(&items, UNMEASURED_ROOM, "line")
+        );
+    }
     if !accounts.is_empty() {
         out += &table(&accounts);
     }
@@ -44,7 +56,16 @@ pub fn markdown(report: &Report) -> String {
         out += &format!("#### {}\n\n", wording::REGRESSIONS);
         out += &within(&items, REGRESSIONS_ROOM, "case");
     }
-    let unmeasured: Vec<String> = report.unmeasured.all().map(|it| item(it)).collect();
+    let Unmeasured {
+        standing,
+        particular,
+        ..
+    } = &report.unmeasured;
+    let unmeasured: Vec<String> = standing
+        .iter()
+        .chain(particular)
+        .map(|sentence| item(sentence))
+        .collect();
     let closing = folded("Unmeasured", &within(&unmeasured, UNMEASURED_ROOM, "line"));
     if !accounts.is_empty() {
         let room = LIMIT.saturating_sub(out.len() + closing.len() + FRAME_ROOM);

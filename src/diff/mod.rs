@@ -11,21 +11,24 @@ mod skill;
 mod text;
 mod wording;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use self::files::Sides;
 use self::report::{Both, PluginChange, Report, SkillChange};
-use crate::exit::{Answer, Exit};
-use crate::fs::paths;
+use crate::exit::Answer;
+use crate::fs::{Files, paths};
 use crate::git::Snapshot;
 use crate::lint::REGISTRY;
 use crate::lint::renames::Pair;
 use crate::lint::since::Since;
 use crate::machine::Machine;
 use crate::matching::evals;
-use crate::output::{self, Printed, Stream, Unmeasured};
+use crate::output::{self, Gate, Printed, Stream, Unmeasured};
 use crate::powers;
 use crate::scope::{Paths, Scope};
+use crate::skill::scan::Found;
 
 /// The version of the JSON record.
 const RECORD_VERSION: u32 = 1;
@@ -34,7 +37,7 @@ const RECORD_VERSION: u32 = 1;
 const GIST: &str = "changed prose; powers cannot show a skill to be safe";
 const UNMEASURED: [&str; 3] = [
     powers::BOUND,
-    "What a changed line says, what a server or a subagent may do, and the files outside skills \
+    "What a changed line says, what a server does once started, what a subagent may do, and the files outside skills \
      and plugins. Read those in `git diff`.",
     "Tokens are estimated from bytes. Findings have the limits that `skills lint` states.",
 ];
@@ -49,7 +52,8 @@ Examples:
 
 Exit codes:
   0  answered
-  1  refused: there is no such commit, no history, or no skill or plugin on either side
+  1  refused: there is no such commit, no history, or no skill or plugin on either side;
+     or, with --fail-on powers, something changed that cannot be read
   2  with --fail-on powers: a power was gained")]
 pub struct Args {
     /// The commit to compare the working tree with
@@ -65,7 +69,7 @@ pub struct Args {
     json: bool,
     /// Exit 2 if any of these was gained
     #[arg(long, value_enum, value_name = "WHAT")]
-    fail_on: Option<Gate>,
+    fail_on: Option<FailOn>,
 }
 
 /// The forms that the report can be printed in.
@@ -78,7 +82,7 @@ enum Format {
 
 /// What can fail the run.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Gate {
+enum FailOn {
     Powers,
 }
 
@@ -89,25 +93,51 @@ impl Args {
 }
 
 pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
-    let scope = Scope::new(&machine.cwd, &args.scope, &REGISTRY)?;
-    let report = compare(&scope, &args.reference)?;
+    let commit = Arc::new(args.scope.commit(&machine.cwd, &args.reference)?);
+    let scope = Scope::with_base(machine, &args.scope, Some(commit.clone()), &REGISTRY)?;
+    let report = compare(&scope, &commit, &args.reference)?;
+    // Without --fail-on it is no gate, and what it could not read is only said.
+    let nothing = Unmeasured::default();
+    let gate = match args.fail_on {
+        Some(FailOn::Powers) => Gate {
+            failed: report.powers_gained() > 0,
+            unmeasured: &report.unmeasured,
+        },
+        None => Gate {
+            failed: false,
+            unmeasured: &nothing,
+        },
+    };
     let written = if args.format == Format::Markdown {
         Stream::Out.print(&markdown::markdown(&report))
     } else {
-        output::record_or_text(args.wants_json(), &report, || text::text(&report))
+        output::record_or_text(args.wants_json(), &gate.record(&report), || {
+            text::text(&report)
+        })
     };
-    Ok(Printed {
-        exit: Exit::gate(args.fail_on == Some(Gate::Powers) && report.powers_gained() > 0),
-        written,
-    })
+    Ok(gate.end(written))
 }
 
-fn compare(scope: &Scope, reference: &str) -> Answer<Report> {
-    let commit = Snapshot::of(scope.common_folder(), reference)?;
-    let today = scope.skills_if_any()?;
-    let since = Since::new(scope, &today, &commit);
+fn compare(scope: &Scope, commit: &Snapshot, reference: &str) -> Answer<Report> {
+    let mut today = scope.skills_if_any()?;
+    let earlier = scope.select(commit, &today.configs);
+    // A change cannot hide a skill by making a sample of it.
+    if today
+        .samples
+        .iter()
+        .any(|sample| earlier.found.has_folder(sample))
+    {
+        today = scope.skills_with(&earlier.found)?;
+    }
+    let since = Since {
+        scope,
+        today: &today,
+        commit,
+        earlier,
+    };
     let pairs = since.pairs();
-    let sides = Sides::new(scope, &today.configs, &commit)?;
+    let sides = Sides::new(scope, &today.configs, commit)?;
+    sides.note_unread_submodules();
     let found = Both {
         before: &since.earlier.found,
         after: &today.selection.found,
@@ -115,22 +145,24 @@ fn compare(scope: &Scope, reference: &str) -> Answer<Report> {
     let mut plugins = plugins::changes(&sides, found, &pairs);
     if pairs.is_empty() && plugins.is_empty() {
         commit.was_read_whole()?;
-        return Err(scope.nothing_found(&today.configs, &today.unmeasured));
+        return Err(scope.nothing_found(&today));
     }
     plugins.retain(|plugin| !plugin.is_empty());
     let settings = plugins::unread_settings(&sides, &plugins);
     let mut unmeasured = Unmeasured::new(&UNMEASURED, Vec::from_iter(settings));
     // The search for trigger files keeps one thread busy, and the rest takes the others.
     let (regressions, (skills, findings)) = rayon::join(
-        || evals::broken_since(scope, &today, &commit, &since.earlier, &mut unmeasured),
+        || evals::broken_since(scope, &today, commit, &since.earlier, &mut unmeasured),
         || {
             let skills = skill_changes(&sides, &pairs, &plugins);
-            (skills, since.new_findings(&sides.disk, &pairs))
+            (skills, since.new_findings(&pairs))
         },
     );
     let regressions = regressions?;
-    unmeasured.extend(sides.into_unmeasured());
+    unmeasured.merge(sides.into_unmeasured());
     unmeasured.merge(today.unmeasured.clone());
+    since.excuse_unchanged(&mut unmeasured);
+    unmeasured.unread.extend(new_dangling_links(scope, found));
     unmeasured.dedup();
     let report = Report {
         version: RECORD_VERSION,
@@ -146,6 +178,18 @@ fn compare(scope: &Scope, reference: &str) -> Answer<Report> {
     };
     commit.was_read_whole()?;
     Ok(report)
+}
+
+/// On another machine, such a link may lead to any skill.
+fn new_dangling_links(scope: &Scope, found: Both<&Found>) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for (link, fault) in &found.after.broken_links {
+        let is_old = found.before.broken_links.iter().any(|(old, _)| old == link);
+        if !is_old && !scope.files.is_link_left_as_text(link) {
+            sentences.push(format!("{} {fault}.", scope.show(link)));
+        }
+    }
+    sentences
 }
 
 fn skill_changes(

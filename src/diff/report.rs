@@ -202,6 +202,9 @@ pub struct FileChange {
     /// Set where the execute bit changed, to what it is now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub executable: Option<bool>,
+    /// The whole path, unless the file was removed.
+    #[serde(skip)]
+    pub on_disk: Option<PathBuf>,
 }
 
 /// How many lines of a file came and went.

@@ -8,10 +8,10 @@ use super::report::{
     Both, Change, FieldChange, FileChange, PluginChange, Powers, SkillChange, without,
 };
 use crate::agent::claude_code::{self, grants, plugin_parts};
-use crate::fs::{Disk, Files, paths};
+use crate::fs::{Files, paths};
 use crate::lint::renames::Pair;
 use crate::list::catalog::{self, Entry};
-use crate::powers::{Inventory, Power};
+use crate::powers::Inventory;
 use crate::skill::{Form, Location, Skill};
 use crate::syntax::text;
 
@@ -24,7 +24,7 @@ const LISTED_FIELDS: [&str; 2] = ["description", "when_to_use"];
 struct Version {
     entry: Entry,
     is_manual_only: bool,
-    powers: Vec<Power>,
+    inventory: Inventory,
     /// As they are written.
     fields: BTreeMap<String, String>,
 }
@@ -34,14 +34,12 @@ pub fn change(sides: &Sides<'_>, pair: &Pair<'_>, plugins: &[PluginChange]) -> O
     let before = pair
         .before
         .map(|it| catalog::listed_location(sides.commit, it));
-    let after = pair.after.map(|it| catalog::listed_location(&Disk, it));
-    if after.is_none() && sides.index.leaves_out(&before?.file) {
-        sides.note(["The skills that the sparse checkout leaves out.".to_owned()]);
-        return None;
-    }
+    let after = pair
+        .after
+        .map(|it| catalog::listed_location(sides.disk, it));
     let bundled = Both {
         before: before.map_or(Vec::new(), |it| bundled(sides, sides.commit, it)),
-        after: after.map_or(Vec::new(), |it| bundled_on_disk(sides, it)),
+        after: after.map_or(Vec::new(), |it| bundled(sides, sides.disk, it)),
     };
     let locations = Both { before, after };
     let change = Change::between(before.map(|it| &it.file), after.map(|it| &it.file));
@@ -58,8 +56,11 @@ pub fn change(sides: &Sides<'_>, pair: &Pair<'_>, plugins: &[PluginChange]) -> O
     }
     let versions = Both {
         before: before.map(|it| Version::read(sides, sides.commit, it, &bundled.before)),
-        after: after.map(|it| Version::read(sides, &sides.disk, it, &bundled.after)),
+        after: after.map(|it| Version::read(sides, sides.disk, it, &bundled.after)),
     };
+    if let Some(today) = &versions.after {
+        sides.note_unread(&today.inventory, &files);
+    }
     let skill = describe(change, &versions, &shared, files)?;
     Some(skill).filter(|it| it.is_its_own() || !shared.is_empty())
 }
@@ -80,14 +81,6 @@ fn bundled(sides: &Sides<'_>, files: &dyn Files, location: &Location) -> Vec<Pat
     sides.files_in(files, location.real_folder(), body)
 }
 
-fn bundled_on_disk(sides: &Sides<'_>, location: &Location) -> Vec<PathBuf> {
-    let mut files = bundled(sides, &Disk, location);
-    if !sides.is_ignored(&location.file) {
-        files.retain(|file| !sides.is_ignored(&location.real_folder().join(file)));
-    }
-    files
-}
-
 /// Its body, what it carries, and the files of its plugin that the body names.
 fn skill_files(
     sides: &Sides<'_>,
@@ -101,14 +94,14 @@ fn skill_files(
     if let (Some(before), Some(after)) = (locations.before, locations.after)
         && let (Some(old_root), Some(root)) = (before.plugin_root(), after.plugin_root())
     {
-        let body = text::from_bytes(&Disk.read(&after.file).unwrap_or_default());
+        let body = text::from_bytes(&sides.disk.read(&after.file).unwrap_or_default());
         for named in plugin_parts::named_in(&body) {
             let old = paths::join(old_root, Path::new(named));
             let new = paths::join(root, Path::new(named));
-            if !new.starts_with(&after.folder) && !sides.is_ignored(&new) {
+            if !new.starts_with(&after.folder) && !sides.is_ignored(sides.disk, &new) {
                 changed.extend(sides.compare(Both {
                     before: Some(old).filter(|it| sides.commit.is_file(it)),
-                    after: Some(new).filter(|it| Disk.is_file(it)),
+                    after: Some(new).filter(|it| sides.disk.is_file(it)),
                 }));
             }
         }
@@ -143,6 +136,7 @@ fn links(sides: &Sides<'_>, pair: &Pair<'_>) -> Vec<FileChange> {
                     change,
                     lines: None,
                     executable: None,
+                    on_disk: None,
                 });
             }
         }
@@ -174,9 +168,9 @@ impl Version {
         let skill = Skill::load(files, location, &claude_code::AGENT);
         let root = location.plugin_root();
         let inventory = Inventory::of_skill(&skill, bundled, root, &|it| sides.scope.show(it));
-        sides.note(inventory.unmeasured);
+        let may_quote = skill.may_quote_body();
         let mut fields = BTreeMap::new();
-        for (key, value) in skill.body.front.pairs() {
+        for (key, value) in skill.body.front.pairs().iter().filter(|_| may_quote) {
             let written = value.scalar().unwrap_or(skill.body.slice(&value.span));
             let words: Vec<&str> = written.split_whitespace().collect();
             fields.insert(key.scalar().unwrap_or_default().to_owned(), words.join(" "));
@@ -185,7 +179,7 @@ impl Version {
         Self {
             entry: catalog::entry(sides.scope, &skill, bytes_per_token),
             is_manual_only: claude_code::is_manual_only(&skill.body.front),
-            powers: inventory.powers,
+            inventory,
             fields,
         }
     }
@@ -200,7 +194,10 @@ fn describe(
     let entries = versions.map(|it| it.as_ref().map(|version| &version.entry));
     let latest = entries.after.or(entries.before)?;
     let renamed = entries.before.filter(|_| change == Change::Renamed);
-    let held = versions.map(|it| it.as_ref().map_or(&[][..], |version| &version.powers));
+    let held = versions.map(|it| {
+        it.as_ref()
+            .map_or(&[][..], |version| &version.inventory.powers)
+    });
     let own_powers = Powers::between(held.before, held.after);
     let mut powers = own_powers.clone();
     powers.gained.extend(without(&shared.gained, held.after));

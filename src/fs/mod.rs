@@ -2,6 +2,7 @@
 
 pub mod atomic;
 mod disk;
+pub mod links;
 pub mod paths;
 
 use std::ffi::OsString;
@@ -10,11 +11,17 @@ use std::path::{Path, PathBuf};
 
 pub use self::disk::{Disk, leads_nowhere};
 
+/// The file that makes a folder a skill.
+pub const BODY: &str = "SKILL.md";
+
 /// The largest file that is read, in bytes.
 pub const FILE_LIMIT: u64 = 4 << 20;
 
 /// The longest target that a link can have, in bytes, as on Linux.
 pub const LINK_TARGET_LIMIT: usize = 4095;
+
+/// What a report says in place of the text that [`Files::may_quote`] withholds.
+pub const NOT_QUOTED: &str = "not quoted, since a link leads out of the project's own files";
 
 /// What a name leads to, once links are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +73,27 @@ pub trait Files: Sync {
         self.read(file)
     }
 
+    /// Whether git tracks `path`, or anything in it.
+    fn is_tracked(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// Whether git ignores `path` and does not track it, so that no clone has it.
+    fn is_ignored(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// Whether `link` is followed here, though git wrote it to the disk as a text file.
+    fn is_link_left_as_text(&self, _link: &Path) -> bool {
+        false
+    }
+
+    /// Whether a report may hold the text of the file that is reached by `path`. The links on the
+    /// way decide that, so they must not have been resolved.
+    fn may_quote(&self, _path: &Path) -> bool {
+        true
+    }
+
     /// Whether `folder` holds a regular file with exactly this name.
     fn holds_file(&self, folder: &Path, name: &str) -> bool {
         self.is_file(&folder.join(name))
@@ -94,4 +122,15 @@ pub fn too_large() -> io::Error {
         io::ErrorKind::FileTooLarge,
         "larger than the limit of 4 MiB",
     )
+}
+
+/// Why a submodule that is not checked out cannot be listed.
+#[derive(Debug, thiserror::Error)]
+#[error("a submodule that is not checked out")]
+pub struct MissingSubmodule;
+
+impl MissingSubmodule {
+    pub fn is_cause_of(error: &io::Error) -> bool {
+        error.get_ref().is_some_and(|cause| cause.is::<Self>())
+    }
 }

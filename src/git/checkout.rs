@@ -1,75 +1,259 @@
-//! The files on disk, with what git records of them.
+//! The working tree, as its clones will have it.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use gix::index::entry::Mode;
-use gix::worktree::Index;
+use super::unwritten::Unwritten;
+use super::{Id, Ignores, Index, Item, ItemKind, Repository, quoting};
+use crate::exit::Answer;
+use crate::fs::{Disk, Entry, Files, Kind, MissingSubmodule, paths};
+use crate::machine::Machine;
 
-use super::{Id, Repository};
-use crate::fs::{Disk, Entry, Files, Kind, paths};
-
-/// The disk, where a tracked file has the mode that its clones will have. Windows has no other.
-#[derive(Default)]
+/// The disk, with what git records of it. A tracked file has the mode that the index gives it, a
+/// link is followed even if git left it as text, and a sparse checkout has all of its files.
 pub struct Checkout {
-    /// By the top of each checkout that was asked about. `None` if it cannot be read.
-    indexes: Mutex<HashMap<PathBuf, Option<(Repository, Index)>>>,
+    /// Where there is no repository, this stands for one.
+    pub(super) cwd: PathBuf,
+    /// The index that git gives a commit hook, which holds what is being committed.
+    hook_index: Option<PathBuf>,
+    /// By the top of each checkout that was asked about. `None` if it is no repository.
+    repositories: Mutex<HashMap<PathBuf, Option<Arc<Opened>>>>,
+    ignores: Ignores,
+    unwritten: Option<Unwritten>,
+}
+
+/// One repository. Most runs never need its index.
+struct Opened {
+    repository: Mutex<Repository>,
+    index: OnceLock<Answer<Arc<Index>>>,
 }
 
 impl Checkout {
-    /// What `ask` makes of the mode and the blob that the index has for `file`.
-    fn ask_index<T>(&self, file: &Path, ask: impl Fn(&Repository, Mode, Id) -> T) -> Option<T> {
-        let real = Disk.real_path(file).ok()?;
-        let top = paths::checkout_root(&real)?;
-        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        let opened = indexes.entry(top.into()).or_insert_with(|| open(top));
-        let (repository, index) = opened.as_ref()?;
-        let path = paths::show(real.strip_prefix(top).ok()?);
-        let entry = index.entry_by_path(path.as_str().into())?;
-        Some(ask(repository, entry.mode, entry.id))
+    /// With the files that are on disk, and no others.
+    pub fn new(machine: &Machine) -> Self {
+        Self {
+            cwd: machine.cwd.clone(),
+            hook_index: machine.path("GIT_INDEX_FILE"),
+            repositories: Mutex::default(),
+            ignores: Ignores::default(),
+            unwritten: None,
+        }
+    }
+
+    /// With what git did not write to the disk in the checkout of `project`, too.
+    pub fn completed(mut self, project: &Path) -> Answer<Self> {
+        let Some(opened) = self.open(project) else {
+            return Ok(self);
+        };
+        let repository = opened.repository().clone();
+        let has_links = repository.writes_links();
+        if !has_links || repository.setting("core.sparseCheckout") == Some(true) {
+            self.unwritten = Unwritten::of(repository.top(), self.index_of(&opened)?, has_links)?;
+        }
+        Ok(self)
+    }
+
+    /// The index of the repository that holds `folder`, if one does.
+    pub fn index(&self, folder: &Path) -> Answer<Option<Arc<Index>>> {
+        self.open(folder)
+            .map(|opened| self.index_of(&opened))
+            .transpose()
+    }
+
+    /// Whether `file` holds the blob `id`, however large it is.
+    pub fn holds_blob(&self, file: &Path, id: Id) -> bool {
+        match self.staged(file) {
+            Some((_, staged)) if !file.exists() => staged.id == id,
+            _ => blob_id(file, id.kind()) == Some(id),
+        }
+    }
+
+    /// The repository that holds `real`, which has no link in it.
+    fn open(&self, real: &Path) -> Option<Arc<Opened>> {
+        let top = paths::checkout_root(real)?;
+        let mut repositories = self
+            .repositories
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let opened = repositories.entry(top.into()).or_insert_with(|| {
+            Some(Arc::new(Opened {
+                repository: Mutex::new(Repository::open(top).ok()?),
+                index: OnceLock::new(),
+            }))
+        });
+        opened.clone()
+    }
+
+    fn index_of(&self, opened: &Opened) -> Answer<Arc<Index>> {
+        let read = opened.index.get_or_init(|| {
+            let repository = opened.repository();
+            let usual = repository.git.index_path();
+            // A hook may go on to check another repository than its own.
+            let given = self
+                .hook_index
+                .as_ref()
+                .filter(|file| real_folder(file) == real_folder(&usual));
+            Index::read_file(&repository, given.unwrap_or(&usual)).map(Arc::new)
+        });
+        read.clone()
+    }
+
+    /// What is staged for the file that `path` leads to.
+    fn staged(&self, path: &Path) -> Option<(Arc<Opened>, Item)> {
+        let real = self.real_path(path).ok()?;
+        let opened = self.open(real.parent()?)?;
+        let item = self.index_of(&opened).ok()?.item(&real)?;
+        Some((opened, item))
+    }
+
+    /// `path` with the links in its folder resolved. To git, a link is a file of its own.
+    pub fn in_real_folder(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.real_path(path.parent()?).ok()?.join(path.file_name()?))
+    }
+
+    /// What `ask` gets from the disk, or from the commit that stands in for it at `path`.
+    fn ask<T>(
+        &self,
+        path: &Path,
+        ask: impl Fn(&dyn Files, &Path) -> io::Result<T>,
+    ) -> io::Result<T> {
+        match &self.unwritten {
+            Some(unwritten) => unwritten
+                .locate(path)
+                .and_then(|(holder, real)| ask(holder, &real)),
+            None => ask(&Disk, path),
+        }
+    }
+
+    /// The target of a link, as it is written.
+    pub(super) fn read_link(&self, link: &Path) -> Option<PathBuf> {
+        let as_text = self
+            .unwritten
+            .as_ref()
+            .and_then(|unwritten| unwritten.text_link(link));
+        as_text.cloned().or_else(|| link.read_link().ok())
     }
 }
 
-fn open(top: &Path) -> Option<(Repository, Index)> {
-    let repository = Repository::open(top).ok()?;
-    let index = repository.git.index().ok()?;
-    Some((repository, index))
+impl Opened {
+    fn repository(&self) -> MutexGuard<'_, Repository> {
+        self.repository
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Repository {
+    fn setting(&self, key: &str) -> Option<bool> {
+        self.git.config_snapshot().boolean(key)
+    }
+
+    /// False where git writes each link as a text file, as it does by default on Windows.
+    pub(super) fn writes_links(&self) -> bool {
+        self.setting("core.symlinks") != Some(false)
+    }
+}
+
+fn real_folder(file: &Path) -> Option<PathBuf> {
+    Disk.real_path(file.parent()?).ok()
+}
+
+fn blob_id(file: &Path, hash: gix::hash::Kind) -> Option<Id> {
+    let length = file.metadata().ok().filter(|about| about.is_file())?.len();
+    let (mut stream, progress) = (File::open(file).ok()?, &mut gix::progress::Discard);
+    gix::objs::compute_stream_hash(
+        hash,
+        gix::objs::Kind::Blob,
+        &mut stream,
+        length,
+        progress,
+        &false.into(),
+    )
+    .ok()
 }
 
 impl Files for Checkout {
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
-        Disk.list(folder)
+        let entries = match &self.unwritten {
+            Some(unwritten) => unwritten.list(folder)?,
+            None => Disk.list(folder)?,
+        };
+        if entries.is_empty()
+            && self
+                .staged(folder)
+                .is_some_and(|(_, item)| item.kind == ItemKind::Commit)
+        {
+            return Err(io::Error::other(MissingSubmodule));
+        }
+        Ok(entries)
     }
 
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
-        Disk.read(file)
+        self.ask(file, |holder, file| holder.read(file))
     }
 
     fn size(&self, file: &Path) -> io::Result<u64> {
-        Disk.size(file)
+        self.ask(file, |holder, file| holder.size(file))
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        Disk.kind(path)
+        self.ask(path, |holder, path| holder.kind(path))
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        Disk.real_path(path)
+        self.ask(path, |holder, path| holder.real_path(path))
     }
 
     fn is_executable(&self, file: &Path) -> Option<bool> {
-        self.ask_index(file, |_, mode, _| mode == Mode::FILE_EXECUTABLE)
-            .or_else(|| Disk.is_executable(file))
+        match self.staged(file) {
+            Some((_, item)) if item.kind != ItemKind::Tree => {
+                Some(item.kind == ItemKind::BlobExecutable)
+            }
+            _ => self
+                .ask(file, |holder, file| Ok(holder.is_executable(file)))
+                .ok()?,
+        }
     }
 
     fn read_as_shipped(&self, file: &Path) -> io::Result<Vec<u8>> {
-        if cfg!(windows)
-            && let Some(staged) = self.ask_index(file, |repository, _, id| repository.blob(id))
+        let bytes = self.read(file)?;
+        if bytes.contains(&b'\r')
+            && let Some((opened, item)) = self.staged(file)
         {
-            return staged;
+            let repository = opened.repository();
+            // Git for Windows sets this for the whole system.
+            if cfg!(windows) || repository.setting("core.autocrlf") == Some(true) {
+                return repository.blob(item.id);
+            }
         }
-        Disk.read(file)
+        Ok(bytes)
+    }
+
+    /// With an index that cannot be read, anything may be, so more is searched and never less.
+    fn is_tracked(&self, path: &Path) -> bool {
+        let Some(real) = self.in_real_folder(path) else {
+            return false;
+        };
+        match self.index(real.parent().unwrap_or(&real)) {
+            Ok(index) => index.is_some_and(|index| index.tracks(&real)),
+            Err(_) => true,
+        }
+    }
+
+    fn is_ignored(&self, path: &Path) -> bool {
+        self.ignores.covers(path) && !self.is_tracked(path)
+    }
+
+    fn is_link_left_as_text(&self, link: &Path) -> bool {
+        self.unwritten
+            .as_ref()
+            .is_some_and(|unwritten| unwritten.text_link(link).is_some())
+    }
+
+    fn may_quote(&self, path: &Path) -> bool {
+        quoting::may_quote(self, path)
     }
 }

@@ -8,10 +8,8 @@ use std::sync::Arc;
 
 use super::{History, Id, Item, ItemKind, Repository, Tree, os_name};
 use crate::exit::Answer;
+use crate::fs::links::LINK_LIMIT;
 use crate::fs::{Disk, Files, LINK_TARGET_LIMIT};
-
-/// How many links one path may pass through, as on Linux.
-const LINK_LIMIT: usize = 40;
 
 /// What a commit has at the end of a path.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -38,6 +36,8 @@ pub struct Place {
     pub found: Found,
     /// The links on the way.
     pub links: Vec<Link>,
+    /// Whether the path ends at a missing submodule, and not inside it.
+    pub is_submodule_top: bool,
     /// The commit's tree.
     root: Option<Id>,
     /// Which of the follower's submodules holds `found`.
@@ -151,6 +151,7 @@ impl Follower {
     }
 
     fn advance(&mut self, place: &mut Place, name: &OsStr) -> Answer<()> {
+        place.is_submodule_top = false;
         match place.found {
             Found::Folder(_) => return self.advance_in_commit(place, name),
             Found::Outside => return self.advance_on_disk(place, name),
@@ -222,6 +223,7 @@ impl Follower {
 
     fn enter_submodule(&mut self, place: &mut Place, commit: Id) {
         place.found = Found::MissingSubmodule(commit);
+        place.is_submodule_top = true;
         let Some(index) = self.open_submodule(&place.real, commit) else {
             return;
         };

@@ -3,12 +3,15 @@
 mod checkout;
 mod follow;
 mod history;
+mod ignores;
 mod index;
 mod packs;
+mod quoting;
 mod revision;
 mod snapshot;
 mod time;
 mod trees;
+mod unwritten;
 
 use std::cell::RefCell;
 use std::error::Error;
@@ -23,6 +26,7 @@ use gix::hashtable::HashMap;
 pub use self::checkout::Checkout;
 pub use self::follow::{Follower, Found, Link, Place};
 pub use self::history::History;
+pub use self::ignores::{Ignores, Patterns, common_folder};
 pub use self::index::Index;
 use self::packs::Packs;
 pub use self::snapshot::Snapshot;

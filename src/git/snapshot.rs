@@ -4,9 +4,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Follower, Found, History, Id, Index, Item, ItemKind, Place, Repository, os_name};
+use super::{Follower, Found, History, Id, Item, ItemKind, Place, Repository, os_name};
 use crate::exit::{Answer, Refusal};
-use crate::fs::{Disk, Entry, Files, Kind};
+use crate::fs::{Disk, Entry, Files, Kind, MissingSubmodule};
 
 /// The files of a commit. Paths outside the checkout are read from the disk, since no commit
 /// says anything of them.
@@ -36,13 +36,29 @@ impl Snapshot {
         })))
     }
 
+    /// The commit that is checked out in the submodule at `folder`.
+    pub fn checked_out_at(folder: &Path) -> Option<Id> {
+        Repository::open_at(folder).ok()?.head().ok()
+    }
+
     pub fn id(&self) -> Id {
         self.reader().commit
     }
 
-    /// What is staged today in the repository that holds the commit.
-    pub fn index(&self) -> Answer<Index> {
-        Index::read(self.reader().follower.repository())
+    /// The top of the checkout.
+    pub fn top(&self) -> PathBuf {
+        self.reader().follower.repository().top().to_owned()
+    }
+
+    /// What the commit has under the last name of `path`, be it a link or a submodule.
+    pub fn entry(&self, path: &Path) -> Option<Item> {
+        let mut reader = self.reader();
+        let folder = reader.find(path.parent()?).ok()?;
+        reader
+            .follower
+            .tree(&folder)
+            .ok()?
+            .get(path.file_name()?.as_encoded_bytes())
     }
 
     /// The blob that `file` leads to.
@@ -73,6 +89,7 @@ impl Files for Snapshot {
         let tree = match place.found {
             Found::Outside => return Disk.list(&place.real),
             Found::File(_) => return Err(ErrorKind::NotADirectory.into()),
+            Found::MissingSubmodule(_) => return Err(io::Error::other(MissingSubmodule)),
             _ => reader.follower.tree(&place),
         };
         let tree = tree.map_err(|refusal| reader.fail(refusal))?;
@@ -131,6 +148,24 @@ impl Files for Snapshot {
             _ => Disk.is_executable(&place.real),
         }
     }
+
+    fn is_tracked(&self, path: &Path) -> bool {
+        self.entry(path).is_some()
+    }
+
+    fn is_link_left_as_text(&self, link: &Path) -> bool {
+        let writes_links = self.reader().follower.repository().writes_links();
+        !writes_links
+            && self
+                .entry(link)
+                .is_some_and(|item| item.kind == ItemKind::Link)
+    }
+
+    /// All of a commit's links are the repository's, and all of its files are its own.
+    fn may_quote(&self, path: &Path) -> bool {
+        let place = self.reader().find(path);
+        !place.is_ok_and(|place| place.found == Found::Outside && !place.links.is_empty())
+    }
 }
 
 impl Reader {
@@ -149,6 +184,8 @@ impl Reader {
         let place = place.map_err(|refusal| self.fail(refusal))?;
         match place.found {
             Found::File(_) | Found::Folder(_) | Found::Outside => Ok(place),
+            // Its checkout would have an empty folder.
+            Found::MissingSubmodule(_) if place.is_submodule_top => Ok(place),
             Found::Nothing | Found::MissingSubmodule(_) => Err(ErrorKind::NotFound.into()),
             Found::Loop => Err(io::Error::other("a loop of links")),
             // Reading it again gives the cause.

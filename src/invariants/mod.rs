@@ -10,6 +10,7 @@ use crate::agent::claude_code::hook_table::Table;
 use crate::agent::claude_code::{self, grants, invocation, listing};
 use crate::check::Profile;
 use crate::lint::{self, REGISTRY};
+use crate::machine::Machine;
 use crate::matching::terms;
 use crate::rules::frontmatter_fixes;
 use crate::scope::{Paths, Scope};
@@ -130,7 +131,8 @@ pub fn shell(bytes: &[u8]) {
 pub fn fixer(bytes: &[u8]) {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let file = write_skill(scratch.path(), bytes);
-    let scope = Scope::new(scratch.path(), &Paths::default(), &REGISTRY).expect("a scope");
+    let machine = Machine::at(scratch.path());
+    let scope = Scope::new(&machine, &Paths::default(), &REGISTRY).expect("a scope");
     // One profile for each input keeps the fuzzer fast.
     let profile = REGISTRY.profiles[bytes.len() % REGISTRY.profiles.len()];
     let request = lint::Request {

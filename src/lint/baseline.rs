@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::check::Finding;
 use crate::check::known::Known;
+use crate::check::{Finding, Severity};
 use crate::exit::{Answer, Refusal};
 use crate::format;
-use crate::fs::{Disk, Files, atomic, paths};
+use crate::fs::{Disk, Files, NOT_QUOTED, atomic, paths};
 use crate::scope::Scope;
 use crate::syntax::text;
 
@@ -29,12 +29,14 @@ struct Header {
     version: u64,
 }
 
-/// One finding. The fingerprint is compared, and the path says how its file was spelled in it.
+/// One finding. The fingerprint and the severity are compared, and the path says how its file was spelled in it.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Row {
     path: String,
     rule: String,
     fingerprint: String,
+    /// A row with none covers its finding at any severity.
+    severity: Option<Severity>,
 }
 
 pub fn read(scope: &Scope, file: &Path) -> Answer<Known> {
@@ -57,8 +59,9 @@ pub fn read(scope: &Scope, file: &Path) -> Answer<Known> {
             known.add_spelling(&file, stored);
         }
     }
-    let fingerprints = rows.into_iter().map(|row| row.fingerprint.into());
-    known.fingerprints.extend(fingerprints);
+    for row in rows {
+        known.add(&row.fingerprint, row.severity.unwrap_or(Severity::Error));
+    }
     Ok(known)
 }
 
@@ -81,7 +84,11 @@ fn holding_folder(cwd: &Path, file: &Path) -> PathBuf {
 }
 
 fn open(scope: &Scope, file: &Path) -> Answer<Baseline> {
-    load(&scope.cwd.join(file)).map_err(|cause| {
+    let path = scope.cwd.join(file);
+    load(&path).map_err(|mut cause| {
+        if !scope.files.may_quote(&path) {
+            cause = format!("cannot be used, and is {NOT_QUOTED}");
+        }
         Refusal::new(
             format!("the baseline {} {cause}", paths::show(file)),
             "Write one with `skills lint --write-baseline FILE`.",
@@ -128,6 +135,7 @@ pub fn write(scope: &Scope, file: &Path, findings: &[Finding]) -> Answer<()> {
             path: paths::show_from(&whole_path, &scope.project),
             rule: finding.rule.to_owned(),
             fingerprint: finding.fingerprint.to_string(),
+            severity: Some(finding.severity),
         });
     }
     rows.sort();

@@ -6,16 +6,17 @@ use std::path::Path;
 use crate::check::engine::{Outcome, Subject};
 use crate::format::count;
 use crate::fs::{Disk, Files, paths};
+use crate::git::Ignores;
 use crate::rules::mentions::reach;
 use crate::scope::config::FILE;
 use crate::scope::{Configs, Scope};
-use crate::skill::{Ignores, Location};
+use crate::skill::Location;
 
 /// Holds a check to what the config excludes and git ignores.
 pub struct Bounds<'a> {
     scope: &'a Scope,
     configs: &'a Configs,
-    ignores: Ignores<'a>,
+    ignores: Ignores,
 }
 
 impl<'a> Bounds<'a> {
@@ -23,7 +24,7 @@ impl<'a> Bounds<'a> {
         Self {
             scope,
             configs,
-            ignores: Ignores::new(&Disk),
+            ignores: Ignores::default(),
         }
     }
 
@@ -123,7 +124,7 @@ impl<'a> Bounds<'a> {
 
     fn is_ignored(&self, own: &Location, real: &Path) -> bool {
         if !self.scope.respects_gitignore
-            || !self.ignores.covers_file(real)
+            || !self.scope.files.is_ignored(real)
             || self.scope.names(real)
         {
             return false;

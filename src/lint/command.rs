@@ -85,7 +85,7 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
         fix: args.fix,
         diff: args.diff,
     };
-    let mut scope = Scope::new(&machine.cwd, &args.scope, &REGISTRY)?;
+    let mut scope = Scope::new(machine, &args.scope, &REGISTRY)?;
     if let Some(file) = &args.write_baseline
         && let Some(top) = baseline::own_checkout(&scope, file)
     {

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 
 use super::Report;
 use super::audience::Audience;
-use crate::agent::{claude_code, codex};
+use crate::agent::{self, claude_code, codex};
 use crate::check::engine::{Engine, Outcome};
 use crate::check::known::Known;
 use crate::check::{Hit, Profile, Rule};
 use crate::fs::Files;
 use crate::rules::hooks::{HOOK_IGNORED, HOOK_UNQUOTED};
-use crate::rules::{plugins, profiles};
+use crate::rules::{plugins, profiles, reading};
 use crate::scope::{Configs, Scope};
 use crate::skill::scan::Found;
 
@@ -68,13 +68,11 @@ impl ManifestRunner<'_> {
         let mut has_warned = false;
         for (file, hits) in by_file {
             let engine = self.engine(&file);
-            let bytes = files.read(&file).unwrap_or_default();
             // One author's habit is one warning, however many plugins share it.
             let hits = hits
                 .into_iter()
                 .map(|(rule, hit)| (rule, hit.note_if(has_warned && *rule == HOOK_UNQUOTED)));
-            let text = String::from_utf8_lossy(&bytes);
-            let outcome = engine.check_file(profile, &file, &text, hits.collect());
+            let outcome = engine.check_file(profile, files, &file, hits.collect());
             has_warned |= outcome
                 .findings
                 .iter()
@@ -88,6 +86,21 @@ impl ManifestRunner<'_> {
             .collect();
         for outcome in of_commands {
             add(report, outcome);
+        }
+    }
+
+    /// Adds a finding for each link that was `found` to lead an agent to no skill.
+    pub fn check_links(&self, files: &dyn Files, found: &Found, report: &mut Report) {
+        for (link, fault) in &found.broken_links {
+            let mut agents = link.ancestors().flat_map(agent::readers_of);
+            let profile = self.profile.or(self.configs.of(link).profile);
+            let profile = profile.unwrap_or_else(|| profiles::of(agents.next()));
+            let hits = vec![(&reading::FILE_UNREADABLE, reading::broken_link(link, fault))];
+            report.profiles.insert(profile.name);
+            add(
+                report,
+                self.engine(link).check_file(profile, files, link, hits),
+            );
         }
     }
 
@@ -114,8 +127,8 @@ impl ManifestRunner<'_> {
 }
 
 fn add(report: &mut Report, outcome: Outcome) {
-    report.known += outcome.known.len();
+    report.known += outcome.known;
     report.suppressed += outcome.suppressed;
-    report.unmeasured.extend(outcome.unmeasured);
+    report.unmeasured.merge(outcome.unmeasured);
     report.findings.extend(outcome.findings);
 }

@@ -24,12 +24,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use self::runner::Runner;
+use self::since::Since;
 use crate::check::known::Known;
 use crate::check::{Finding, Profile, Registry, Severity};
 use crate::exit::Answer;
-use crate::fs::paths;
-use crate::git::Checkout;
+use crate::fs::{Files, paths};
+use crate::git::Snapshot;
 use crate::output::{Gate, Unmeasured};
+use crate::rules::reading::FILE_UNREADABLE;
 use crate::scope::config::{self, Config};
 use crate::scope::{Scope, Skills};
 use crate::skill::scan::set_aside_sentence;
@@ -99,26 +101,26 @@ impl Report {
 }
 
 pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
-    let skills = scope.skills_if_any()?;
-    let known = known_findings(scope, &skills, request)?;
+    let mut skills = scope.skills_if_any()?;
+    let known = known_findings(scope, &mut skills, request)?;
     let runner = Runner::new(scope, &skills.configs, request.profile, &known);
-    let files = Checkout::default();
+    let files = &*scope.files;
 
-    let mut run = runner.check_each(&files, &skills.selection);
+    let mut run = runner.check_each(files, &skills.selection);
     if request.diff {
         run.report.diff = Some(fix::diff(&fix::plan(&runner, &run.fixable), scope));
     } else if request.fix && !run.fixable.is_empty() {
-        let names = runner.names_of(&files, &run.fixable);
+        let names = runner.names_of(files, &run.fixable);
         let fixed = fix::write(&fix::plan(&runner, &run.fixable), scope)?;
         // A name that a fix brings to light bears on the other skills too.
-        if runner.names_of(&files, &run.fixable) != names {
+        if runner.names_of(files, &run.fixable) != names {
             drop(run);
-            run = runner.check_each(&files, &skills.selection);
+            run = runner.check_each(files, &skills.selection);
         }
         run.report.fixed = fixed;
     }
     let unled = bounds::describe_unled(&run.unled);
-    let mut report = runner.finish(&files, &skills.selection, run);
+    let mut report = runner.finish(files, &skills.selection, run);
     // No profile ran, so there was no manifest to judge either.
     if report.profiles.is_empty() {
         scope.require_some(&skills)?;
@@ -130,6 +132,9 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
     }
 
     let mut unmeasured = unmeasured_by_profiles(scope, &skills, &report.profiles);
+    unmeasured
+        .unread
+        .extend(unread_files(scope, &skills, &report.findings));
     // One sentence names all that was set aside, in place of the search's own.
     let of_search = set_aside_sentence(&skills.samples, None, &scope.cwd);
     unmeasured.extend(set_aside_sentence(&skills.samples, unled, &scope.cwd));
@@ -148,16 +153,37 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
 }
 
 /// What the baseline holds, and what the earlier commit already had.
-fn known_findings(scope: &Scope, skills: &Skills, request: &Request<'_>) -> Answer<Known> {
+fn known_findings(scope: &Scope, skills: &mut Skills, request: &Request<'_>) -> Answer<Known> {
     let mut known = match request.baseline {
         Some(file) => baseline::read(scope, file)?,
         None => Known::default(),
     };
     if let Some(revision) = request.new_since {
-        let earlier = since::fingerprints(scope, skills, revision, request.profile)?;
-        known.fingerprints.extend(earlier);
+        let commit = Snapshot::of(scope.common_folder(), revision)?;
+        let since = Since::new(scope, skills, &commit);
+        known.merge(since.known(request.profile));
+        let mut unmeasured = skills.unmeasured.clone();
+        since.excuse_unchanged(&mut unmeasured);
+        skills.unmeasured = unmeasured;
+        commit.was_read_whole()?;
     }
     Ok(known)
+}
+
+/// The files that are there, and whose only finding is a mild one for not being read.
+fn unread_files(scope: &Scope, skills: &Skills, findings: &[Finding]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for finding in findings
+        .iter()
+        .filter(|finding| finding.rule == FILE_UNREADABLE.id)
+    {
+        let file = paths::join(&scope.cwd, Path::new(&*finding.path));
+        let is_tolerated = skills.configs.of(&file).levels.contains_key(finding.rule);
+        if finding.severity < Severity::Error && !is_tolerated && scope.files.kind(&file).is_ok() {
+            sentences.push(format!("{}: {}.", finding.path, finding.message));
+        }
+    }
+    sentences
 }
 
 /// What the profiles that ran do not measure, and the configs' levels that affect that.

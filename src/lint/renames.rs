@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::fs::{Disk, Files};
+use crate::fs::Files;
 use crate::skill::Location;
 use crate::skill::scan::Found;
 use crate::syntax::text;
@@ -26,7 +26,12 @@ pub struct Pair<'a> {
 }
 
 /// Every skill that the `commit` or the disk has.
-pub fn pairs<'a>(commit: &dyn Files, before: &'a Found, after: &'a Found) -> Vec<Pair<'a>> {
+pub fn pairs<'a>(
+    commit: &dyn Files,
+    disk: &dyn Files,
+    before: &'a Found,
+    after: &'a Found,
+) -> Vec<Pair<'a>> {
     let mut earlier: HashMap<&Path, &[Location]> = HashMap::new();
     for skill in before.skills() {
         earlier.insert(&skill[0].file, skill);
@@ -44,7 +49,7 @@ pub fn pairs<'a>(commit: &dyn Files, before: &'a Found, after: &'a Found) -> Vec
 
     let mut sources = HashMap::new();
     if !removed.is_empty() && !added.is_empty() {
-        let (old_texts, new_texts) = (read(commit, &removed), read(&Disk, &added));
+        let (old_texts, new_texts) = (read(commit, &removed), read(disk, &added));
         sources = renames(&bodies(&removed, &old_texts), &bodies(&added, &new_texts));
     }
     for (index, skill) in added.into_iter().enumerate() {

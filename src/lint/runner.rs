@@ -112,6 +112,7 @@ impl<'a> Runner<'a> {
         };
         let mut report = Report::default();
         manifests.run(files, &selection.found, &mut report);
+        manifests.check_links(files, &selection.found, &mut report);
         report
     }
 
@@ -145,15 +146,15 @@ impl<'a> Runner<'a> {
                     is_fixable: !fixes.is_empty(),
                     findings: findings.len(),
                     suppressed,
-                    known: known.len(),
+                    known,
                 });
-                report.known += known.len();
+                report.known += known;
                 claims.extend(checked.claims);
                 unled.extend(checked.unled);
                 report.skills += usize::from(checked.is_skill);
                 report.profiles.extend(checked.profiles);
                 report.suppressed += suppressed;
-                report.unmeasured.extend(unmeasured);
+                report.unmeasured.merge(unmeasured);
                 report.findings.extend(findings);
             }
         }
@@ -185,7 +186,7 @@ impl<'a> Runner<'a> {
         report.profiles.extend(of_manifests.profiles);
         report.known += of_manifests.known;
         report.suppressed += of_manifests.suppressed;
-        report.unmeasured.extend(of_manifests.unmeasured.particular);
+        report.unmeasured.merge(of_manifests.unmeasured);
         report.findings.extend(of_manifests.findings);
         report.findings.par_sort_unstable_by(|a, b| {
             (a.order(), &a.fingerprint).cmp(&(b.order(), &b.fingerprint))
@@ -232,8 +233,8 @@ impl<'a> Runner<'a> {
             .collect();
         for outcome in outcomes {
             report.suppressed += outcome.suppressed;
-            report.known += outcome.known.len();
-            report.unmeasured.extend(outcome.unmeasured);
+            report.known += outcome.known;
+            report.unmeasured.merge(outcome.unmeasured);
             report.findings.extend(outcome.findings);
         }
     }

@@ -8,17 +8,18 @@ use super::runner::Runner;
 use crate::check::known::Known;
 use crate::check::suppress::SUPPRESSION_UNUSED;
 use crate::check::{Finding, Profile};
-use crate::exit::Answer;
 use crate::fs::paths;
-use crate::git::{Checkout, Snapshot};
+use crate::git::Snapshot;
+use crate::output::Unmeasured;
 use crate::rules::names::NAME_COLLISION;
+use crate::rules::reading::FILE_UNREADABLE;
 use crate::scope::{Scope, Selection, Skills};
 use crate::skill::scan::Found;
 
 /// The skills of a scope in a commit, beside those on disk.
 pub struct Since<'a> {
-    scope: &'a Scope,
-    today: &'a Skills,
+    pub scope: &'a Scope,
+    pub today: &'a Skills,
     pub commit: &'a Snapshot,
     pub earlier: Selection,
 }
@@ -35,21 +36,43 @@ impl<'a> Since<'a> {
 
     pub fn pairs(&self) -> Vec<Pair<'_>> {
         let (before, after) = (&self.earlier.found, &self.today.selection.found);
-        renames::pairs(self.commit, before, after)
+        renames::pairs(self.commit, &*self.scope.files, before, after)
     }
 
     /// The findings on disk that the commit did not have. Of the commit's skills, only those are
     /// checked that could make one of them old.
-    pub fn new_findings(&self, disk: &Checkout, pairs: &[Pair<'_>]) -> Vec<Finding> {
+    pub fn new_findings(&self, pairs: &[Pair<'_>]) -> Vec<Finding> {
         let nothing = Known::default();
         let runner = Runner::new(self.scope, &self.today.configs, None, &nothing);
-        let mut findings = runner.run(disk, &self.today.selection).findings;
-        if !findings.is_empty() {
-            let narrowed = self.behind(&findings, pairs);
-            let old = self.fingerprints(narrowed.as_ref().unwrap_or(&self.earlier), pairs, None);
-            findings.retain(|finding| !old.contains(&finding.fingerprint));
+        let findings = runner
+            .run(&*self.scope.files, &self.today.selection)
+            .findings;
+        if findings.is_empty() {
+            return findings;
         }
-        findings
+        let narrowed = self.behind(&findings, pairs);
+        let known = self.known_in(narrowed.as_ref().unwrap_or(&self.earlier), pairs, None);
+        known.less_known(findings)
+    }
+
+    /// All that the commit had.
+    pub fn known(&self, profile: Option<&'static Profile>) -> Known {
+        self.known_in(&self.earlier, &self.pairs(), profile)
+    }
+
+    /// Nothing is new in a submodule that is as it was, so no gate needs to have read it.
+    pub fn excuse_unchanged(&self, unmeasured: &mut Unmeasured) {
+        for (folder, cause) in &self.earlier.found.unseen {
+            let index = self.scope.files.index(folder).ok().flatten();
+            let staged = index.and_then(|index| index.item(folder));
+            if staged.is_some() && staged == self.commit.entry(folder) {
+                let sentence = self.scope.unsearched(folder, cause);
+                let excused = unmeasured
+                    .unread
+                    .extract_if(.., |unread| *unread == sentence);
+                unmeasured.particular.extend(excused);
+            }
+        }
     }
 
     /// The earlier forms of the skills that have `findings`. `None` if one is in no skill.
@@ -84,18 +107,21 @@ impl<'a> Since<'a> {
         let (mut found, mut neighbours) = (Found::default(), Found::default());
         found.add(checked);
         neighbours.add(others);
-        // A manifest may lie inside a skill.
+        // A manifest or a link may lie inside a skill.
+        found
+            .broken_links
+            .clone_from(&self.earlier.found.broken_links);
         found.plugins.clone_from(&self.earlier.found.plugins);
         Some(Selection { found, neighbours })
     }
 
-    /// Those of the commit's findings, each as it would be at its skill's path of today.
-    fn fingerprints(
+    /// The commit's findings in `selection`, each as it would be at its skill's path of today.
+    fn known_in(
         &self,
         selection: &Selection,
         pairs: &[Pair<'_>],
         profile: Option<&'static Profile>,
-    ) -> HashSet<Box<str>> {
+    ) -> Known {
         let mut moves = Known::default();
         for pair in pairs {
             if let (Some([before, ..]), Some([after, ..])) = (pair.before, pair.after) {
@@ -103,26 +129,29 @@ impl<'a> Since<'a> {
             }
         }
         let runner = Runner::new(self.scope, &self.today.configs, profile, &moves);
-        let findings = runner.run(self.commit, selection).findings;
-        findings.into_iter().map(|it| it.fingerprint).collect()
+        let mut known = Known::default();
+        for finding in runner.run(self.commit, selection).findings {
+            // What could not be read then may have gained any fault since.
+            if finding.rule != FILE_UNREADABLE.id || !self.has_changed(&finding) {
+                known.add(&finding.fingerprint, finding.severity);
+            }
+        }
+        known
+    }
+
+    /// Whether the file of one of the commit's findings is on disk with other bytes.
+    fn has_changed(&self, finding: &Finding) -> bool {
+        let (file, files) = (
+            paths::join(&self.scope.cwd, Path::new(&*finding.path)),
+            &self.scope.files,
+        );
+        self.commit
+            .item(&file)
+            .is_some_and(|item| !files.holds_blob(&file, item.id))
     }
 }
 
 /// A clash does, and so may an `allow` comment for a clash that is gone.
 fn turns_on_rivals(finding: &Finding) -> bool {
     [NAME_COLLISION.id, SUPPRESSION_UNUSED.id].contains(&finding.rule)
-}
-
-/// The fingerprints of all that `revision` had.
-pub fn fingerprints(
-    scope: &Scope,
-    today: &Skills,
-    revision: &str,
-    profile: Option<&'static Profile>,
-) -> Answer<HashSet<Box<str>>> {
-    let commit = Snapshot::of(scope.common_folder(), revision)?;
-    let since = Since::new(scope, today, &commit);
-    let fingerprints = since.fingerprints(&since.earlier, &since.pairs(), profile);
-    commit.was_read_whole()?;
-    Ok(fingerprints)
 }

@@ -10,7 +10,7 @@ use crate::agent::claude_code::budget::Line;
 use crate::agent::claude_code::{self, listing};
 use crate::agent::{Fields, utf16_length};
 use crate::exit::Answer;
-use crate::fs::{Disk, Files};
+use crate::fs::{Files, NOT_QUOTED};
 use crate::output::Unmeasured;
 use crate::powers::{self, Inventory, Power};
 use crate::resolve::{self, Fate};
@@ -65,8 +65,11 @@ pub struct Catalog {
 impl Catalog {
     /// `bytes_per_token` overrides that of each skill's config.
     pub fn read(scope: &Scope, bytes_per_token: Option<f64>) -> Answer<Self> {
-        let skills = scope.skills()?;
-        let entries = entries_with(&Disk, scope, &skills.selection.found, &|folder| {
+        let mut skills = scope.skills()?;
+        skills
+            .unmeasured
+            .extend(scope.broken_links(&skills.selection.found));
+        let entries = entries_with(&*scope.files, scope, &skills.selection.found, &|folder| {
             bytes_per_token.or(skills.configs.of(folder).bytes_per_token)
         });
         Ok(Self {
@@ -78,26 +81,28 @@ impl Catalog {
 
     /// Gives each entry its powers.
     pub fn add_powers(&mut self, scope: &Scope) {
+        let files = &*scope.files;
         let mut plugins = HashMap::new();
         let mut locations = HashMap::new();
         for skill in self.found.skills() {
-            let location = listed_location(&Disk, skill);
+            let location = listed_location(files, skill);
             locations.insert(scope.show(&location.path()), location);
             if let Some(root) = location.plugin_root() {
                 plugins
                     .entry(root)
-                    .or_insert_with(|| Inventory::of_plugin(&Disk, root, &|it| scope.show(it)));
+                    .or_insert_with(|| Inventory::of_plugin(files, root, &|it| scope.show(it)));
             }
         }
         let unread = self.entries.par_iter_mut().filter_map(|entry| {
             let location = *locations.get(&entry.path)?;
             let root = location.plugin_root();
-            let mut inventory = Inventory::on_disk(location, root, &|it| scope.show(it));
+            let mut inventory = Inventory::of_location(files, location, root, &|it| scope.show(it));
             if let Some(root) = root {
                 inventory = inventory.and(&plugins[root]);
             }
+            let unread = inventory.unread_sentences(&|path| scope.show(path));
             entry.powers = inventory.powers;
-            Some(inventory.unmeasured)
+            Some(unread)
         });
         let unread: BTreeSet<String> = unread.flatten().collect();
         self.unmeasured.push(powers::BOUND.to_owned());
@@ -178,5 +183,25 @@ pub fn entry(scope: &Scope, skill: &Skill<'_>, bytes_per_token: Option<f64>) -> 
         entry.listing_line = Some(line);
         entry.listed_names = [name].into_iter().chain(alias).collect();
     }
+    if !skill.may_quote_body() {
+        entry.withhold_text();
+    }
     entry
+}
+
+impl Entry {
+    /// Its cost stays, and its name is that of its folder.
+    fn withhold_text(&mut self) {
+        for text in [&mut self.description, &mut self.listed, &mut self.reason]
+            .into_iter()
+            .flatten()
+        {
+            *text = format!("({NOT_QUOTED})");
+        }
+        self.listed_names
+            .retain(|name| name.rsplit(':').next() == Some(&self.name));
+        if let Some(line) = &mut self.listing_line {
+            *line = listing::line(self.listed_names.first().unwrap_or(&self.name), None, None);
+        }
+    }
 }

@@ -65,7 +65,7 @@ fn parse_divisor(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
-    let scope = Scope::new(&machine.cwd, &args.scope, registry)?;
+    let scope = Scope::new(machine, &args.scope, registry)?;
     let mut catalog = Catalog::read(&scope, args.bytes_per_token)?;
     if args.json {
         catalog.add_powers(&scope);

@@ -138,7 +138,7 @@ impl Args {
 }
 
 pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
-    let scope = Scope::new(&machine.cwd, &args.paths(), registry)?;
+    let scope = Scope::new(machine, &args.paths(), registry)?;
     if args.evals {
         return run_evals(&scope, args);
     }

@@ -1,9 +1,6 @@
 //! Which files are programs.
 
-use std::io;
 use std::path::Path;
-
-use crate::fs::Files;
 
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
@@ -19,22 +16,19 @@ const COMPILED: &[&[u8]] = &[
     b"\0asm",
 ];
 
-/// The bytes of `file`, if its name or its first bytes show a program. An execute bit alone does
-/// not, since some file systems give one to every file.
-pub fn read(files: &dyn Files, file: &Path) -> Option<io::Result<Vec<u8>>> {
-    let extension = file.extension().map(|it| it.to_ascii_lowercase());
-    if extension.is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known)) {
-        return Some(files.read(file));
-    }
-    let is_executable = files.is_executable(file) == Some(true);
-    if file.extension().is_some() && !is_executable {
-        return None;
-    }
-    match files.read(file) {
-        Ok(bytes) if bytes.starts_with(b"#!") || is_compiled(&bytes) => Some(Ok(bytes)),
-        Err(error) if is_executable => Some(Err(error)),
-        _ => None,
-    }
+/// Whether the name of `file` or its first `bytes` show a program. An execute bit does not, since
+/// some file systems give one to every file.
+pub fn is_program(file: &Path, bytes: &[u8]) -> bool {
+    // Rust's inner attributes start as an interpreter line does.
+    let has_interpreter_line = bytes.starts_with(b"#!") && !bytes.starts_with(b"#![");
+    has_extension(file) || has_interpreter_line || is_compiled(bytes)
+}
+
+pub fn has_extension(file: &Path) -> bool {
+    let own = file.extension().unwrap_or_default();
+    EXTENSIONS
+        .iter()
+        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 pub fn is_compiled(bytes: &[u8]) -> bool {

@@ -8,7 +8,7 @@ use super::outlook::with_source;
 use super::{Resolved, content};
 use crate::agent::setup::{Content, Scope, Setup};
 use crate::agent::{self, Agent, Cause, CauseKind, SHARED_FOLDER};
-use crate::fs::{Disk, paths};
+use crate::fs::{Files, paths};
 use crate::machine::Machine;
 use crate::skill::scan::{Search, Starts};
 use crate::skill::{Candidate, Form};
@@ -34,15 +34,16 @@ impl Elsewhere {
     /// The skills under `starts`, less those in the `known` folders and those that git ignores.
     /// Samples such as test fixtures below `top` are given apart, as their folders.
     pub fn search(
+        files: &dyn Files,
         starts: &[PathBuf],
         top: &Path,
         known: &(dyn Fn(&Path) -> bool + Sync),
     ) -> (Vec<Self>, Vec<PathBuf>) {
         let search = Search {
-            files: &Disk,
+            files,
             excluded: known,
         };
-        let mut found = search.run_from(Starts::new(&Disk, true), starts);
+        let mut found = search.run_from(Starts::new(files, true), starts);
         let samples = found.take_samples(top, &|path| starts.iter().any(|it| it == path));
         let skills = found
             .skills()

@@ -11,6 +11,7 @@ use super::strays::{Elsewhere, Stray};
 use crate::agent::setup::{Content, Scope, Setup, SkillSource};
 use crate::agent::{AGENTS, Agent};
 use crate::fs::paths;
+use crate::git::Checkout;
 use crate::machine::Machine;
 use crate::skill::scan::set_aside_sentence;
 use crate::skill::{Candidate, Candidates, Form};
@@ -80,7 +81,11 @@ impl Survey {
         let top = checkout.unwrap_or(&machine.cwd);
         let (holdings, (elsewhere, samples)) = rayon::join(
             || Holdings::of(&readers),
-            || Elsewhere::search(&starts, top, &|path| known.contains(path)),
+            || {
+                Elsewhere::search(&Checkout::new(machine), &starts, top, &|path| {
+                    known.contains(path)
+                })
+            },
         );
         unmeasured.extend(set_aside_sentence(&samples, None, &machine.cwd));
         let mut strays = holdings.portable_skills(&readers);

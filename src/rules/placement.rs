@@ -14,7 +14,7 @@ pub static SKILL_FILE_MISNAMED: Rule = Rule {
     summary: "The body is not a folder's `SKILL.md`",
     should_be: "The body is `SKILL.md`, in a folder of its own",
     explanation: "Loaders look for a folder that holds `SKILL.md`, in that letter case. \
-        `skill.md`, or a file with skill frontmatter directly in a skills folder, is passed over \
+        `skill.md`, `SKILL.md.txt`, or a file with skill frontmatter directly in a skills folder, is passed over \
         without a word. A plugin's `commands/NAME/COMMAND.md` is a warning: it loads, but as \
         `NAME:COMMAND`.",
     source: LOADERS,
@@ -32,7 +32,12 @@ fn misnamed(cx: &Context<'_>) -> Vec<Hit> {
     let file = paths::show(&cx.body.path);
     let mut folder = cx.skill.location.name();
     if cx.skill.location.form == Form::Misnamed {
-        hit.message = format!("the body is {file} and not SKILL.md, in that letter case");
+        let case = if file.eq_ignore_ascii_case(BODY) {
+            ", in that letter case"
+        } else {
+            ""
+        };
+        hit.message = format!("the body is {file} and not {BODY}{case}");
     } else {
         hit.message = format!("the loose file {file} has no folder of its own");
         if let Some(name) = cx.skill.field("name") {

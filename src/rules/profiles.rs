@@ -76,6 +76,7 @@ static PLUGINS: &[Setting] = &[
 
 /// What goes wrong in a plugin's command file as it does in a skill.
 static COMMANDS: &[Setting] = &[
+    warning(&reading::FILE_UNREADABLE),
     warning(&frontmatter::FRONTMATTER_INVALID),
     warning(&mentions::PATH_MISSING).checked_by(mentions::missing_in_plugin),
     warning(&mentions::PATH_NOT_INSTALLED),

@@ -1,10 +1,13 @@
 //! Whether the bytes are text that a loader can read.
 
+use std::path::Path;
+
 use super::prelude::*;
 use super::{frontmatter_fixes, links, path_refs};
 use crate::agent::LOSES;
 use crate::fs::paths;
 use crate::skill::Lookup;
+use crate::skill::scan::LinkFault;
 use crate::syntax::text::DecodeError;
 
 pub static FILE_UNREADABLE: Rule = Rule {
@@ -12,7 +15,8 @@ pub static FILE_UNREADABLE: Rule = Rule {
     summary: "A file cannot be read, or is past a limit",
     should_be: "Every file can be read",
     explanation: "Nothing else can be said of a file that is a pipe, a dangling link or closed to this user, or that \
-        passes 4 MiB, 64 KiB of frontmatter or 64 levels of nesting. Outside `SKILL.md` it is a warning. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
+        passes 4 MiB, 64 KiB of frontmatter or 64 levels of nesting. Outside `SKILL.md` it is a warning, as is a reference that is not UTF-8 text, and `lint` still does not pass. \
+        A link that stands for a skill or a folder of skills counts too, if it is broken or git left it as a text file. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
     source: "The limits of this tool",
     evidence: Verified,
     needs: Needs::Folder,
@@ -24,8 +28,11 @@ pub static FILE_UNREADABLE: Rule = Rule {
 fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
     for document in std::iter::once(cx.body).chain(cx.skill.references()) {
-        let Some(error @ DecodeError::Unreadable(_)) = &document.decode_error else {
-            continue;
+        let error = match &document.decode_error {
+            Some(error @ DecodeError::Unreadable(_)) => error,
+            // The body's encoding has a rule of its own.
+            Some(error) if !document.is_legible() && !cx.skill.is_body(document) => error,
+            _ => continue,
         };
         let path = &document.path;
         let lookup = cx
@@ -62,6 +69,22 @@ fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
         found.push(cx.at_top(message, "Move the bulk to a file of its own."));
     }
     found
+}
+
+/// The hit for a `link` that stands for a skill, or for a folder of them.
+pub fn broken_link(link: &Path, fault: &LinkFault) -> Hit {
+    let remedy = match fault {
+        LinkFault::Dangling(_) => path_refs::HOW_TO_FIX_DANGLING,
+        LinkFault::LeftAsText => {
+            "Run `git config core.symlinks true`, delete the file and check it out again. Windows needs Developer Mode for that."
+        }
+    };
+    let name = paths::last_name(link);
+    Hit::on(
+        link,
+        format!("`{name}` {fault}, so an agent finds no skill there"),
+        remedy,
+    )
 }
 
 pub static ENCODING: Rule = Rule {

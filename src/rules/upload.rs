@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::prelude::*;
 use crate::agent::specification::{UPLOAD_BYTES, UPLOAD_FILES};
 use crate::fs::{Kind, paths};
-use crate::skill::scan::is_pruned;
+use crate::skill::scan::is_tool_folder;
 use crate::skill::{BODY, Skill};
 
 /// Files that hold nothing but secrets.
@@ -165,7 +165,7 @@ fn sent_files(skill: &Skill<'_>) -> Vec<PathBuf> {
         };
         for entry in &listing.entries {
             let (path, whole_path) = (relative.join(&entry.name), folder.join(&entry.name));
-            if is_pruned(&whole_path) || entry.name == ".DS_Store" {
+            if is_tool_folder(&whole_path) || entry.name == ".DS_Store" {
                 continue;
             }
             match entry.kind {

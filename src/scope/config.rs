@@ -14,7 +14,7 @@ use crate::check::engine::Levels;
 use crate::check::{Profile, Registry, Severity};
 use crate::exit::{Answer, Refusal};
 use crate::format;
-use crate::fs::{Disk, Files, paths};
+use crate::fs::{Files, NOT_QUOTED, paths};
 pub use crate::skill::scan::CONFIG_FILE as FILE;
 use crate::syntax::text::{self, Locator};
 
@@ -40,7 +40,8 @@ pub struct Config {
     pub agents: Vec<&'static Agent>,
     pub bytes_per_token: Option<f64>,
     pub levels: Levels,
-    excludes: Option<Gitignore>,
+    /// A path is excluded if there are some, and each of them matches it.
+    excludes: Vec<Gitignore>,
 }
 
 /// The file as it is written, with the place of each value.
@@ -65,9 +66,9 @@ struct Mistake {
 }
 
 impl Config {
-    pub fn load(file: &Path, cwd: &Path, registry: &Registry) -> Answer<Self> {
+    pub fn load(files: &dyn Files, file: &Path, cwd: &Path, registry: &Registry) -> Answer<Self> {
         let shown = paths::show_from(file, cwd);
-        let source = Disk
+        let source = files
             .read(file)
             .and_then(text::from_bytes_exactly)
             .map_err(|error| {
@@ -79,6 +80,10 @@ impl Config {
                 folder: file.parent().map(Path::to_owned),
                 ..config
             }),
+            Err(_) if !files.may_quote(file) => Err(Refusal::new(
+                format!("{shown} is not valid, and is {NOT_QUOTED}"),
+                "Give its real path with --config to see why.",
+            )),
             Err(Mistake { at, cause, remedy }) => {
                 let (line, _) = Locator::new(&source).locate(at);
                 Err(Refusal::new(format!("{shown}:{line}: {cause}"), remedy))
@@ -124,26 +129,35 @@ impl Config {
             config.bytes_per_token = Some(divisor.into_inner());
         }
         if !written.exclude.is_empty() {
-            config.excludes = Some(compile_excludes(&written.exclude)?);
+            config.excludes = vec![compile_excludes(&written.exclude)?];
         }
         Ok(config)
     }
 
     pub fn has_excludes(&self) -> bool {
-        self.excludes.is_some()
+        !self.excludes.is_empty()
+    }
+
+    /// Excludes only what the `earlier` version of the file did too.
+    pub fn keep_excludes_of(&mut self, earlier: Option<Self>) {
+        match earlier {
+            Some(earlier) if earlier.has_excludes() => self.excludes.extend(earlier.excludes),
+            _ => self.excludes.clear(),
+        }
     }
 
     /// Whether `exclude` covers this path. A folder's pattern covers what the folder holds.
     pub fn excludes(&self, path: &Path) -> bool {
-        let (Some(folder), Some(patterns)) = (&self.folder, &self.excludes) else {
+        let Some(folder) = self.folder.as_ref().filter(|_| self.has_excludes()) else {
             return false;
         };
-        match path.strip_prefix(folder) {
-            Ok(inside) if !inside.as_os_str().is_empty() => patterns
+        let inside = path.strip_prefix(folder).unwrap_or(Path::new(""));
+        let matches = |patterns: &Gitignore| {
+            patterns
                 .matched_path_or_any_parents(inside, true)
-                .is_ignore(),
-            _ => false,
-        }
+                .is_ignore()
+        };
+        !inside.as_os_str().is_empty() && self.excludes.iter().all(matches)
     }
 }
 

@@ -9,7 +9,8 @@ use super::config::{Config, FILE};
 use super::project::Here;
 use crate::check::Registry;
 use crate::exit::{Answer, Refusal};
-use crate::fs::paths;
+use crate::fs::{Files, paths};
+use crate::git::{Checkout, Snapshot};
 
 /// A file's settings, or why it cannot be used.
 type Loaded = Answer<Arc<Config>>;
@@ -21,6 +22,9 @@ pub struct Configs {
     cwd: PathBuf,
     here: Here,
     registry: &'static Registry,
+    files: Arc<Checkout>,
+    /// The commit whose files must agree to each exclude, where a change may not exclude itself.
+    base: Option<Arc<Snapshot>>,
     /// The file of `--config`, which stands in for all others.
     named: Option<Arc<Config>>,
     /// By folder. A file that cannot be used is refused only if it governs something.
@@ -34,27 +38,43 @@ pub struct Configs {
 }
 
 impl Configs {
-    /// Those at and above the working directory, or else only the `named` file.
-    pub fn new(cwd: &Path, named: Option<&Path>, registry: &'static Registry) -> Answer<Self> {
-        let mut configs = Self::empty(cwd, registry);
-        if let Some(file) = named {
-            configs.named = Some(Arc::new(Config::load(file, cwd, registry)?));
-        }
-        configs.add_above(cwd);
-        Ok(configs)
-    }
-
-    fn empty(cwd: &Path, registry: &'static Registry) -> Self {
+    /// With no file read yet.
+    pub fn new(
+        cwd: &Path,
+        files: Arc<Checkout>,
+        base: Option<Arc<Snapshot>>,
+        registry: &'static Registry,
+    ) -> Self {
         Self {
             cwd: cwd.to_owned(),
             here: Here::new(cwd),
             registry,
+            files,
+            base,
             named: None,
             by_folder: HashMap::new(),
             climbed: HashSet::new(),
             excluding: 0,
             unconfigured: Arc::default(),
         }
+    }
+
+    /// Reads `file`, to stand in for all others.
+    pub fn use_only(&mut self, file: &Path) -> Answer<()> {
+        self.named = Some(self.load(file, self.files.is_tracked(file))?);
+        Ok(())
+    }
+
+    /// A file that `is_of_change` has no more say in excludes than it had in the base.
+    fn load(&self, file: &Path, is_of_change: bool) -> Loaded {
+        let mut config = Config::load(&*self.files, file, &self.cwd, self.registry)?;
+        if let Some(base) = &self.base
+            && is_of_change
+            && config.has_excludes()
+        {
+            config.keep_excludes_of(Config::load(&**base, file, &self.cwd, self.registry).ok());
+        }
+        Ok(Arc::new(config))
     }
 
     /// Reads the files at and above `path`, up to the top of its checkout.
@@ -80,10 +100,10 @@ impl Configs {
             return;
         }
         let file = folder.join(FILE);
-        if file.symlink_metadata().is_err() {
+        if file.symlink_metadata().is_err() && !self.files.is_file(&file) {
             return;
         }
-        let config = Config::load(&file, &self.cwd, self.registry).map(Arc::new);
+        let config = self.load(&file, !self.files.is_ignored(&file));
         self.excluding += usize::from(config.as_ref().is_ok_and(|it| it.has_excludes()));
         self.by_folder.insert(folder.into(), Arc::new(config));
     }
@@ -132,7 +152,7 @@ impl Configs {
         if self.named.is_some() {
             return self.excludes(path);
         }
-        let mut there = Self::empty(&self.cwd, self.registry);
+        let mut there = Self::new(&self.cwd, self.files.clone(), None, self.registry);
         there.add_above(path);
         there.excludes(path)
     }

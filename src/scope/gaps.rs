@@ -1,11 +1,11 @@
 //! What a search left out, in the words of a report.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Configs, Scope, config, manifests};
+use super::{Scope, Skills, config, manifests};
 use crate::exit::Refusal;
-use crate::fs::{Disk, Files, paths};
+use crate::fs::{Files, MissingSubmodule, paths};
 use crate::output::Unmeasured;
 use crate::skill::BODY;
 use crate::skill::scan::Found;
@@ -18,8 +18,10 @@ impl Scope {
     pub(super) fn passed_over(&self, found: &Found) -> Unmeasured {
         let mut sentences = Unmeasured::default();
         for (path, cause) in &found.unseen {
-            let path = self.show(path);
-            sentences.unread(format!("{path} could not be searched: {cause}."));
+            sentences.unread(self.unsearched(path, cause));
+        }
+        for path in &found.absent_submodules {
+            sentences.push(self.unsearched(path, &MissingSubmodule.to_string()));
         }
         if !found.ignored.is_empty() {
             let shown = found.ignored.iter().take(MOST_IGNORED_SHOWN);
@@ -35,12 +37,26 @@ impl Scope {
         sentences
     }
 
-    pub fn nothing_found(&self, configs: &Configs, unsearched: &Unmeasured) -> Refusal {
+    /// What a report says of a `folder` that could not be listed.
+    pub fn unsearched(&self, folder: &Path, cause: &str) -> String {
+        format!("{} could not be searched: {cause}.", self.show(folder))
+    }
+
+    /// A sentence for each link that should lead to skills, for a verb that has no findings.
+    pub fn broken_links(&self, found: &Found) -> Vec<String> {
+        let links = found.broken_links.iter();
+        links
+            .map(|(link, fault)| format!("{} {fault}.", self.show(link)))
+            .collect()
+    }
+
+    pub fn nothing_found(&self, skills: &Skills) -> Refusal {
         let mut remedy = vec![format!("A skill is a folder that holds {BODY}.")];
-        if !configs.is_empty() {
+        if !skills.configs.is_empty() {
             remedy.push(format!("What {} excludes is not searched.", config::FILE));
         }
-        remedy.extend(unsearched.all().cloned());
+        remedy.extend(skills.unmeasured.all().cloned());
+        remedy.extend(self.broken_links(&skills.selection.found));
         let starts: Vec<String> = self.starts.iter().map(paths::show).collect();
         Refusal::new(
             format!("no skill was found in {}", starts.join(", ")),
@@ -63,11 +79,11 @@ impl Scope {
         }
         let mut barren = Vec::new();
         for start in &self.starts {
-            let real = Disk.real_path(start).unwrap_or_default();
+            let real = self.files.real_path(start).unwrap_or_default();
             let holds_a_skill = holders.contains(start.as_path()) || holders.contains(&*real);
             let mut above = start.ancestors().chain(real.ancestors());
             let is_manifest = manifests::top_of_manifest(start).is_some()
-                || manifests::top_of_command(&Disk, start).is_some();
+                || manifests::top_of_command(&*self.files, start).is_some();
             if !holds_a_skill && !is_manifest && !above.any(|folder| folders.contains(folder)) {
                 barren.push(start);
             }

@@ -21,6 +21,8 @@ use crate::check::engine::Engine;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Disk, Files, paths};
+use crate::git::{Checkout, Snapshot};
+use crate::machine::Machine;
 use crate::output::Unmeasured;
 use crate::skill::scan::{Found, set_aside_sentence};
 
@@ -38,6 +40,22 @@ pub struct Paths {
     pub no_respect_gitignore: bool,
 }
 
+impl Paths {
+    /// The paths given, made absolute.
+    fn starts(&self, cwd: &Path) -> Vec<PathBuf> {
+        if self.paths.is_empty() {
+            return vec![cwd.to_owned()];
+        }
+        let here = Here::new(cwd);
+        self.paths.iter().map(|path| here.settle(path)).collect()
+    }
+
+    /// The commit that `revision` names, in the repository that holds every path.
+    pub fn commit(&self, cwd: &Path, revision: &str) -> Answer<Snapshot> {
+        Snapshot::of(common_folder(&self.starts(cwd)).unwrap_or(cwd), revision)
+    }
+}
+
 /// What a verb was asked to look at.
 pub struct Scope {
     /// The working directory. Reports give paths from here.
@@ -49,6 +67,8 @@ pub struct Scope {
     /// The profiles and rules that a config and `allow` comments can name.
     pub registry: &'static Registry,
     pub respects_gitignore: bool,
+    /// The working tree.
+    pub files: Arc<Checkout>,
     /// The paths given, made absolute.
     starts: Vec<PathBuf>,
     /// The same, to look up.
@@ -69,23 +89,35 @@ pub struct Skills {
 }
 
 impl Scope {
-    pub fn new(cwd: &Path, given: &Paths, registry: &'static Registry) -> Answer<Self> {
+    pub fn new(machine: &Machine, given: &Paths, registry: &'static Registry) -> Answer<Self> {
+        Self::with_base(machine, given, None, registry)
+    }
+
+    /// The scope of a change to a `base` commit, which excludes only what that commit does too.
+    pub fn with_base(
+        machine: &Machine,
+        given: &Paths,
+        base: Option<Arc<Snapshot>>,
+        registry: &'static Registry,
+    ) -> Answer<Self> {
+        let cwd = machine.cwd.as_path();
         let here = Here::new(cwd);
-        let mut starts: Vec<PathBuf> = given.paths.iter().map(|it| here.settle(it)).collect();
-        if starts.is_empty() {
-            starts.push(cwd.to_owned());
-        }
+        let starts = given.starts(cwd);
         for start in &starts {
             require_present(start, cwd)?;
         }
-        let named_config = given.config.as_ref().map(|file| here.settle(file));
-        let mut configs = Configs::new(cwd, named_config.as_deref(), registry)?;
+        let common = common_folder(&starts).unwrap_or(cwd);
+        let real = Disk.real_path(common).unwrap_or_else(|_| common.to_owned());
+        let files = Arc::new(Checkout::new(machine).completed(&real)?);
+        let mut configs = Configs::new(cwd, files.clone(), base, registry);
+        if let Some(file) = &given.config {
+            configs.use_only(&here.settle(file))?;
+        }
+        configs.add_above(cwd);
         for start in &starts {
             configs.add_above(start);
         }
-        let common = common_folder(&starts).unwrap_or(cwd);
         configs.require_usable(common)?;
-        let real = Disk.real_path(common).unwrap_or_else(|_| common.to_owned());
         let project = here
             .checkout_of(common)
             .or_else(|| here.checkout_of(&real))
@@ -96,6 +128,7 @@ impl Scope {
             config: configs.of(common).clone(),
             registry,
             respects_gitignore: !given.no_respect_gitignore,
+            files,
             start_set: starts.iter().cloned().collect(),
             starts,
             configs_above: configs,
@@ -115,6 +148,11 @@ impl Scope {
     /// Whether this path, or a folder above it, was given.
     pub fn covers(&self, path: &Path) -> bool {
         path.ancestors().any(|above| self.names(above))
+    }
+
+    /// Whether a path that was given is at, above or below `folder`.
+    pub fn touches(&self, folder: &Path) -> bool {
+        self.covers(folder) || self.starts.iter().any(|start| start.starts_with(folder))
     }
 
     /// The paths given that are at or above any of `paths`.
@@ -148,7 +186,7 @@ impl Scope {
     /// The skills under the paths given, in any form of the files. Samples are left out.
     pub fn select(&self, files: &dyn Files, configs: &Configs) -> Selection {
         let mut selection = self.select_all(files, configs);
-        self.take_samples(&mut selection.found);
+        self.take_samples(&mut selection.found, &Found::default());
         selection
     }
 
@@ -171,17 +209,22 @@ impl Scope {
     /// Refuses if there is no skill.
     pub fn require_some(&self, skills: &Skills) -> Answer<()> {
         if skills.selection.found.locations.is_empty() {
-            return Err(self.nothing_found(&skills.configs, &skills.unmeasured));
+            return Err(self.nothing_found(skills));
         }
         Ok(())
     }
 
     /// The skills on disk, of which there may be none.
     pub fn skills_if_any(&self) -> Answer<Skills> {
+        self.skills_with(&Found::default())
+    }
+
+    /// The same, with none set aside that is `also` in another version of the project.
+    pub fn skills_with(&self, also: &Found) -> Answer<Skills> {
         let mut configs = self.configs_above.clone();
         let mut selection = self.select_and_read_configs(&mut configs);
         let barren_starts = self.barren_starts(&selection.found);
-        let samples = self.take_samples(&mut selection.found);
+        let samples = self.take_samples(&mut selection.found, also);
         let found = &selection.found;
         let mut unmeasured = self.passed_over(found);
         unmeasured.extend(set_aside_sentence(&samples, None, &self.cwd));
@@ -205,18 +248,19 @@ impl Scope {
     }
 
     /// Samples with nothing beside them are what the project ships, and stay.
-    fn take_samples(&self, found: &mut Found) -> Vec<PathBuf> {
+    fn take_samples(&self, found: &mut Found, kept: &Found) -> Vec<PathBuf> {
+        let is_wanted = |path: &Path| self.names(path) || kept.has_folder(path);
         if found.holds_only_samples(&self.project, &|path| self.names(path)) {
             return Vec::new();
         }
-        found.take_samples(&self.project, &|path| self.names(path))
+        found.take_samples(&self.project, &is_wanted)
     }
 
     /// Searches again if the search meets a config that excludes something.
     fn select_and_read_configs(&self, configs: &mut Configs) -> Selection {
         loop {
             let excluding = configs.excluding();
-            let selection = self.select_all(&Disk, configs);
+            let selection = self.select_all(&*self.files, configs);
             let Selection { found, neighbours } = &selection;
             for folder in found.configured.iter().chain(&neighbours.configured) {
                 configs.add(folder);

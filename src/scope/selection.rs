@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::{Configs, Scope};
 use crate::agent::AGENTS;
 use crate::fs::{Files, paths};
+use crate::skill::BODY;
 use crate::skill::scan::{Found, Search, Starts, is_pruned};
-use crate::skill::{BODY, Ignores};
 
 /// What a search of a scope gave.
 pub struct Selection {
@@ -76,30 +76,28 @@ impl Selector<'_> {
     /// Gives each skill that was met only through links its own path too, if a search of the
     /// project would come to that.
     fn add_own_locations(&self, found: &mut Found) {
-        let ignores = Ignores::new(self.files);
         let mut bodies = Vec::new();
         for skill in found.skills() {
             let first = &skill[0];
-            if first.is_linked() && self.is_searchable(&first.file, &ignores) {
+            if first.is_linked() && self.is_searchable(&first.file) {
                 bodies.push(first.file.clone());
             }
         }
         found.add(self.walk(&bodies).locations);
     }
 
-    fn is_searchable(&self, file: &Path, ignores: &Ignores<'_>) -> bool {
+    fn is_searchable(&self, file: &Path) -> bool {
         let project = &self.scope.project;
         let mut way = file.ancestors().take_while(|path| path != project);
-        if !file.starts_with(project) || way.any(is_pruned) {
+        if !file.starts_with(project) || way.any(|folder| is_pruned(self.files, folder)) {
             return false;
         }
-        !(self.scope.respects_gitignore && ignores.covers_file(file))
+        !(self.scope.respects_gitignore && self.files.is_ignored(file))
     }
 
     /// The paths, beyond those given, that can hold a link to a skill or a rival for its name.
     fn surroundings(&self, found: &Found) -> Vec<PathBuf> {
         let project = self.scope.project.as_path();
-        let ignores = Ignores::new(self.files);
         let mut paths = Vec::new();
         let mut above = HashSet::from([project]);
         for namespace in namespaces(found) {
@@ -114,7 +112,7 @@ impl Selector<'_> {
             if namespace.ends_with("skills") {
                 paths.push(namespace.to_owned());
             } else if namespace.starts_with(project) && paths::checkout_root(namespace).is_some() {
-                paths.extend(self.bodies_one_level_below(namespace, &ignores));
+                paths.extend(self.bodies_one_level_below(namespace));
             }
         }
         for folder in above {
@@ -129,11 +127,11 @@ impl Selector<'_> {
     }
 
     /// A folder of any name may be the top of a large tree, so it is not walked.
-    fn bodies_one_level_below(&self, folder: &Path, ignores: &Ignores<'_>) -> Vec<PathBuf> {
+    fn bodies_one_level_below(&self, folder: &Path) -> Vec<PathBuf> {
         let mut bodies = Vec::new();
         for entry in self.files.list(folder).unwrap_or_default() {
             let body = folder.join(entry.name).join(BODY);
-            if self.files.is_file(&body) && self.is_searchable(&body, ignores) {
+            if self.files.is_file(&body) && self.is_searchable(&body) {
                 bodies.push(body);
             }
         }

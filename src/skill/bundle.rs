@@ -5,29 +5,32 @@ use std::path::{Path, PathBuf};
 
 use super::scan::{is_pruned, is_virtual_environment};
 use super::{BODY, Folders};
-use crate::fs::{Kind, find};
+use crate::fs::{Entry, Kind, find};
 
-/// Paths from the skill's folder, in order. Dot-files and what nested skills hold are left out.
+/// Paths from the skill's folder, in order. What nested skills hold is left out.
 #[derive(Default)]
 pub struct Bundle {
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    /// The files and the folders that are links.
+    pub links: Vec<PathBuf>,
     /// The folders that could not be listed, each with the cause.
     pub unlisted: Vec<(PathBuf, String)>,
 }
 
 impl Bundle {
-    /// Everything under `top` but `body`, which is a path from there.
+    /// Everything under `top` but the dot-files and `body`, which is a path from there.
     pub fn of(folders: &Folders<'_>, top: &Path, body: &Path) -> Self {
-        Self::walk(folders, top, body, false)
+        Self::of_those(folders, top, body, &|_, entry| !entry.is_hidden())
     }
 
-    /// The same, with the dot-files.
-    pub fn with_dot_files(folders: &Folders<'_>, top: &Path, body: &Path) -> Self {
-        Self::walk(folders, top, body, true)
-    }
-
-    fn walk(folders: &Folders<'_>, top: &Path, body: &Path, takes_hidden: bool) -> Self {
+    /// The same with the entries that `takes` wants, given the whole path of each.
+    pub fn of_those(
+        folders: &Folders<'_>,
+        top: &Path,
+        body: &Path,
+        takes: &dyn Fn(&Path, &Entry) -> bool,
+    ) -> Self {
         let mut bundle = Self::default();
         let mut followed_links = HashSet::new();
         // Each folder still to list: its path from the top, and its whole path.
@@ -41,27 +44,31 @@ impl Bundle {
                 }
             };
             let entries = &listing.entries;
-            let is_foreign = find(entries, BODY).is_some() || is_virtual_environment(entries);
+            let is_foreign = find(entries, BODY).is_some()
+                || is_virtual_environment(folders.files, &folder, entries);
             if is_foreign && folder != top {
                 continue;
             }
-            for entry in entries
-                .iter()
-                .filter(|entry| takes_hidden || !entry.is_hidden())
-            {
+            for entry in entries {
+                let whole_path = folder.join(&entry.name);
+                if !takes(&whole_path, entry) {
+                    continue;
+                }
                 let path = relative.join(&entry.name);
+                if entry.linked {
+                    bundle.links.push(path.clone());
+                }
                 if entry.kind != Kind::Folder {
                     if path != body {
                         bundle.files.push(path);
                     }
                     continue;
                 }
-                let subfolder = folder.join(&entry.name);
-                if is_pruned(&subfolder) {
+                if is_pruned(folders.files, &whole_path) {
                     continue;
                 }
                 if entry.linked {
-                    let Ok(target) = folders.files.real_path(&subfolder) else {
+                    let Ok(target) = folders.files.real_path(&whole_path) else {
                         continue;
                     };
                     let overlaps_skill = top.starts_with(&target) || target.starts_with(top);
@@ -70,7 +77,7 @@ impl Bundle {
                     }
                 }
                 bundle.folders.push(path.clone());
-                pending.push((path, subfolder));
+                pending.push((path, whole_path));
             }
         }
         bundle.files.sort();

@@ -62,6 +62,8 @@ pub enum Lookup {
     OtherForm,
     /// A symbolic link on the way leads nowhere.
     Dangling,
+    /// It is here, but git ignores it, so no clone has it.
+    Ignored,
     Missing,
     /// A folder on the way could not be listed.
     Unknown,

@@ -123,7 +123,7 @@ pub enum Form {
     Folder,
     /// The same, inside another skill.
     Nested,
-    /// `skill.md`, or another letter case.
+    /// `skill.md`, `SKILL.md.txt`, or another near name.
     Misnamed,
     /// A file directly in a skills folder.
     Flat,

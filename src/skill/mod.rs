@@ -3,18 +3,16 @@
 mod bundle;
 mod candidates;
 mod folders;
-mod ignores;
 mod location;
 pub mod scan;
 
 use std::cell::OnceCell;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::bundle::Bundle;
 pub use self::candidates::{Candidate, Candidates};
 pub use self::folders::{Folders, Lookup, SharedListings};
-pub use self::ignores::Ignores;
 pub use self::location::{Form, Location, SkillRoot};
 pub use crate::agent::BODY;
 use crate::agent::{Agent, Fields, Source};
@@ -149,6 +147,23 @@ impl<'a> Skill<'a> {
             .binary_search_by(|it| it.path.as_path().cmp(path))
             .ok()?;
         references.get(index)
+    }
+
+    /// Whether a report may quote the body.
+    pub fn may_quote_body(&self) -> bool {
+        let location = self.location;
+        let is_linked = location.is_linked() || location.file_is_link || location.is_command();
+        !is_linked || self.files().may_quote(&location.path())
+    }
+
+    /// Whether it may quote all of the skill. A message on one file can hold another's words.
+    pub fn may_quote(&self) -> bool {
+        let bundle = self.bundle();
+        let is_behind_link =
+            |file: &&PathBuf| bundle.links.iter().any(|link| file.starts_with(link));
+        let mut linked = bundle.files.iter().filter(is_behind_link);
+        self.may_quote_body()
+            && linked.all(|file| self.files().may_quote(&self.location.folder.join(file)))
     }
 
     pub fn is_body(&self, document: &Document) -> bool {

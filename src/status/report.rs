@@ -10,7 +10,8 @@ use super::coverage::Coverage;
 use super::spelling::Spelling;
 use crate::agent::setup::{Scope, Usage};
 use crate::agent::{Agent, Cause, CauseKind, Place};
-use crate::fs::paths;
+use crate::fs::{Files, NOT_QUOTED, paths};
+use crate::git::Checkout;
 use crate::machine::Machine;
 use crate::output::Unmeasured;
 use crate::powers::Power;
@@ -64,6 +65,8 @@ pub struct Verdict {
     pub powers: Option<Vec<Power>>,
     #[serde(skip)]
     pub concern: Concern,
+    #[serde(skip)]
+    pub may_quote: bool,
     /// What the matrix shows.
     #[serde(skip)]
     pub cell: &'static str,
@@ -130,12 +133,13 @@ impl Report {
         }
         unmeasured.extend(coverage.unmeasured());
         unmeasured.extend(survey.unmeasured);
+        let files = Checkout::new(machine);
         let outlooks = survey.outlooks.into_par_iter();
         Self {
             version: RECORD_VERSION,
             cwd: paths::show(&machine.cwd),
             agents: outlooks
-                .map(|outlook| AgentReport::of(outlook, &spelling))
+                .map(|outlook| AgentReport::of(outlook, &spelling, &files))
                 .collect(),
             unmeasured,
         }
@@ -148,7 +152,8 @@ impl AgentReport {
             .iter()
             .all(|file| file.kind != CauseKind::CannotStart)
     }
-    fn of(outlook: Outlook, spelling: &Spelling<'_>) -> Self {
+
+    fn of(outlook: Outlook, spelling: &Spelling<'_>, files: &Checkout) -> Self {
         let agent = outlook.agent;
         let skills = outlook.skills.into_iter();
         Self {
@@ -156,7 +161,7 @@ impl AgentReport {
             observed_version: agent.client.map_or("", |client| client.version),
             budget: outlook.usage,
             skills: skills
-                .map(|skill| Verdict::of(agent, skill, spelling))
+                .map(|skill| Verdict::of(agent, skill, spelling, files))
                 .collect(),
             invalid_files: outlook
                 .invalid_files
@@ -169,7 +174,9 @@ impl AgentReport {
 }
 
 impl Verdict {
-    fn of(agent: &Agent, skill: Resolved, spelling: &Spelling<'_>) -> Self {
+    fn of(agent: &Agent, skill: Resolved, spelling: &Spelling<'_>, files: &Checkout) -> Self {
+        let link = skill.path.as_ref().filter(|_| skill.path != skill.file);
+        let may_quote = link.is_none_or(|path| files.may_quote(path));
         let concern = Concern::of(&skill);
         let caveat = skill.caveat.iter().filter(|_| skill.fate.is_offered());
         let mut reasons = caveat
@@ -194,7 +201,14 @@ impl Verdict {
                 _ => Identity::Name(agent.id, skill.name.clone()),
             },
             origin,
-            listed: skill.listed,
+            listed: skill.listed.map(|text| {
+                if may_quote {
+                    text
+                } else {
+                    format!("({NOT_QUOTED})")
+                }
+            }),
+            may_quote,
             name: skill.name,
         }
     }

@@ -15,6 +15,7 @@ use crate::agent::setup::Scope;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Disk, Files, paths};
+use crate::git::Checkout;
 use crate::machine::Machine;
 use crate::output::{Stream, escape, wrap};
 use crate::powers::{self, Inventory, Kind};
@@ -64,26 +65,32 @@ pub fn keep_copies(report: &mut Report, typed: &str, body: Option<&Path>) -> Ans
 /// Grants, hooks and inline shell are read as Claude Code reads them, and so given only for it.
 pub fn add_powers(report: &mut Report, machine: &Machine) {
     let spelling = Spelling::new(machine);
+    let files = Checkout::new(machine);
     let mut unread = BTreeSet::new();
     for agent in &mut report.agents {
-        for verdict in &mut agent.skills {
+        for verdict in agent.skills.iter_mut().filter(|verdict| verdict.may_quote) {
             let Identity::File(file) = &verdict.identity else {
                 continue;
             };
-            let mut inventory = inventory(file, verdict.scope == Scope::Plugin, &spelling);
+            let mut inventory = inventory(&files, file, verdict.scope == Scope::Plugin, &spelling);
             if agent.facts != &claude_code::AGENT {
                 let powers = &mut inventory.powers;
                 powers.retain(|power| matches!(power.kind, Kind::Script | Kind::Host));
             }
+            unread.extend(inventory.unread_sentences(&|path| spelling.show(path)));
             verdict.powers = Some(inventory.powers);
-            unread.extend(inventory.unmeasured);
         }
     }
     report.unmeasured.standing.push(powers::BOUND.to_owned());
     report.unmeasured.extend(unread);
 }
 
-fn inventory(file: &Path, is_in_plugin: bool, spelling: &Spelling<'_>) -> Inventory {
+fn inventory(
+    files: &Checkout,
+    file: &Path,
+    is_in_plugin: bool,
+    spelling: &Spelling<'_>,
+) -> Inventory {
     let location = Location {
         folder: file.parent().unwrap_or(file).to_owned(),
         file: file.to_owned(),
@@ -96,10 +103,10 @@ fn inventory(file: &Path, is_in_plugin: bool, spelling: &Spelling<'_>) -> Invent
             Form::Command
         },
     };
-    let root = plugin_parts::root_above(&Disk, file).filter(|_| is_in_plugin);
-    let own = Inventory::on_disk(&location, root, &|it| spelling.show(it));
+    let root = plugin_parts::root_above(files, file).filter(|_| is_in_plugin);
+    let own = Inventory::of_location(files, &location, root, &|it| spelling.show(it));
     match root {
-        Some(root) => own.and(&Inventory::of_plugin(&Disk, root, &|it| spelling.show(it))),
+        Some(root) => own.and(&Inventory::of_plugin(files, root, &|it| spelling.show(it))),
         None => own,
     }
 }

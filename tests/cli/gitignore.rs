@@ -124,15 +124,58 @@ fn a_linked_worktree_shares_the_exclude_file() {
 }
 
 #[test]
-fn new_since_reads_the_ignore_file_of_that_commit() {
-    let project = checkout("dist\n", &[]);
-    project.write("dist/tidy/SKILL.md", skill("tidy", "[a](none.md)"));
-    project.git(&["add", "-f", "dist"]);
-    project.commit(&[]);
-    project.write(".gitignore", "");
-    assert_eq!(project.rules(&["--new-since", "HEAD"]), ["link-broken"]);
-    project.commit(&[]);
-    assert_eq!(project.rules(&["--new-since", "HEAD"]), [""; 0]);
+fn what_git_tracks_is_read_whatever_it_ignores_and_wherever_it_is() {
+    for folder in ["dist", "target", "node_modules/kit", "env"] {
+        let project = checkout("dist\n", &["skills/a"]);
+        project.write("env/pyvenv.cfg", "");
+        project.write(
+            format!("{folder}/tidy/SKILL.md"),
+            skill("tidy", "[a](none.md)"),
+        );
+        assert_eq!(listed(&project, &[]), ["a"], "{folder}");
+        project.git(&["add", "-f", folder]);
+        assert_eq!(project.rules(&["--new-since", "HEAD"]), ["link-broken"]);
+        project.commit(&[]);
+        assert_eq!(project.rules(&[]), ["link-broken"]);
+        assert_eq!(project.rules(&["--new-since", "HEAD"]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_tracked_skill_does_not_bring_its_ignored_neighbour_along() {
+    let project = checkout("dist\n", &["dist/a", "dist/b"]);
+    project.git(&["add", "-f", "dist/a"]);
+    assert_eq!(listed(&project, &[]), ["a"]);
+}
+
+#[test]
+fn braces_are_plain_characters() {
+    let project = checkout("{a,b}\n\\{c\\}\n", &["a/x", "{a,b}/y", "{c}/z"]);
+    assert_eq!(listed(&project, &[]), ["x"]);
+}
+
+#[test]
+fn a_file_that_no_clone_will_have_is_missing() {
+    let cases = [
+        ("Read [the notes](notes/one.md) first.", "link-broken"),
+        ("Read `references/one.md` first.", "path-missing"),
+    ];
+    for (line, rule) in cases {
+        let project = checkout("one.md\n", &[]);
+        project.write("skills/tidy/SKILL.md", skill("tidy", line));
+        project.write("skills/tidy/notes/one.md", "One.\n");
+        project.write("skills/tidy/references/one.md", "One.\n");
+        let findings = &project.record(&["lint"])["findings"];
+        assert_eq!(pluck(findings, "rule"), [rule]);
+        assert_eq!(pluck(findings, "severity"), ["warning"]);
+        assert!(findings[0]["message"].to_string().contains("git ignores"));
+
+        // A skill that is itself private may have private files.
+        project.write(".git/info/exclude", "skills\n");
+        assert_eq!(project.rules(&["skills"]), [""; 0]);
+        project.git(&["add", "-f", "skills"]);
+        assert_eq!(project.rules(&[]), [""; 0]);
+    }
 }
 
 #[test]

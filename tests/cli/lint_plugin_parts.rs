@@ -194,6 +194,8 @@ fn a_plugin_that_git_ignores_was_left_out_on_purpose() {
     project.commit(&[]);
     assert_eq!(verdict(&project, &[]), "warning skill-unlisted");
     project.write(".gitignore", "own/\n");
+    assert_eq!(verdict(&project, &[]), "warning skill-unlisted");
+    project.git(&["rm", "-rq", "--cached", "own"]);
     assert_eq!(verdict(&project, &[]), "");
 }
 

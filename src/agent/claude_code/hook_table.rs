@@ -44,6 +44,8 @@ pub struct Table<'a> {
     pub hooks: Vec<Hook<'a>>,
     /// Each place that keeps a hook from firing.
     pub flaws: Vec<(Span, Flaw<'a>)>,
+    /// Whether it has more than was read.
+    pub is_cut: bool,
     entries_read: usize,
 }
 
@@ -170,6 +172,7 @@ impl<'a> Table<'a> {
     fn add_entry(&mut self, event: &'a str, entry: &'a Node) {
         self.entries_read += 1;
         if self.entries_read + self.hooks.len() + self.flaws.len() > MOST_PARTS {
+            self.is_cut = true;
             return;
         }
         let Some(Value::List(hooks)) = entry.get("hooks").map(Node::value) else {

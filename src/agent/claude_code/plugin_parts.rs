@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::plugin_hooks::{DEFAULT_FILE, PluginHooks};
+use super::plugin_hooks::DEFAULT_FILE;
 use super::variables::PLUGIN_ROOT;
 use super::{manifest, plugin, subagents};
 use crate::agent::BODY;
@@ -13,11 +13,11 @@ use crate::syntax::yaml::Node;
 
 /// The file that names MCP servers.
 pub const SERVERS: &str = ".mcp.json";
-/// The files and folders at a plugin's top that the client reads. Documented.
+/// The files and folders at a plugin's top that its standard layout has. Documented.
 #[rustfmt::skip]
 const DEFAULT_PLACES: &[&str] = &[
     plugin::MANIFEST_FOLDER, plugin::WORKFLOWS_FOLDER, "agents", "bin", "commands", "hooks",
-    "monitors", "output-styles", "settings.json", ".lsp.json", SERVERS,
+    "monitors", "output-styles", "scripts", "settings.json", ".lsp.json", SERVERS,
 ];
 /// What a project or a marketplace gives the client beside skills and plugins.
 #[rustfmt::skip]
@@ -26,13 +26,31 @@ pub const PROJECT_PLACES: &[&str] = &[
     ".claude-plugin/marketplace.json",
 ];
 /// The keys of a manifest that name more such places.
-const PLACE_KEYS: &[&str] = &["agents", "commands", "mcpServers", "lspServers"];
+const PLACE_KEYS: &[&str] = &[
+    "agents",
+    "commands",
+    "hooks",
+    "mcpServers",
+    "lspServers",
+    "monitors",
+];
 
 /// The files and folders in which the plugin at `root` may keep anything but skills.
 pub fn places(files: &dyn Files, root: &Path) -> BTreeSet<PathBuf> {
     let mut places: BTreeSet<PathBuf> = DEFAULT_PLACES.iter().map(|it| root.join(it)).collect();
+    let manifest = manifest::open(files, root, Format::Jsonc).ok().flatten();
     for key in PLACE_KEYS {
-        places.extend(plugin::declared(files, root, key));
+        let value = manifest.as_ref().and_then(|file| file.get(&[key]));
+        for item in value.map_or(&[][..], Node::items) {
+            let sources = item
+                .entries()
+                .filter_map(|(_, command)| command.get("source"));
+            places.extend(
+                sources
+                    .chain([item])
+                    .filter_map(|path| manifest::inside(root, path)),
+            );
+        }
     }
     places
 }
@@ -64,12 +82,6 @@ pub fn root_above<'a>(files: &dyn Files, file: &'a Path) -> Option<&'a Path> {
     file.ancestors().skip(1).find(|folder| {
         files.is_file(&manifest::path(folder)) || files.is_file(&folder.join(DEFAULT_FILE))
     })
-}
-
-/// The plugin's tables of hooks, each with the file that holds it.
-pub fn hook_tables(files: &dyn Files, root: &Path) -> Vec<(PathBuf, Node)> {
-    let manifest = manifest::open(files, root, Format::Json).ok().flatten();
-    PluginHooks::read(files, root, manifest.as_ref()).tables
 }
 
 /// The paths that `text` gives from the variable for the plugin's root.

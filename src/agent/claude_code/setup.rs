@@ -11,9 +11,9 @@ use crate::agent::settings_file::{SettingsFile, last_value};
 use crate::agent::setup::{
     Content, Effect, Scope, Selector, Setup, SkillSource, Switch, system_folder, up_to_checkout,
 };
-use crate::fs::{Disk, Files, paths};
+use crate::fs::paths;
+use crate::git;
 use crate::machine::Machine;
-use crate::syntax::text;
 use crate::syntax::yaml::Node;
 
 /// The folders of the project around the working directory.
@@ -111,10 +111,7 @@ impl<'a> Project<'a> {
 
 /// The checkout that the worktree at `top` was made from.
 fn main_checkout(top: &Path) -> Option<PathBuf> {
-    let pointer = text::from_bytes(&Disk.read(&top.join(".git")).ok()?);
-    let own = top.join(pointer.strip_prefix("gitdir:")?.trim());
-    let common = text::from_bytes(&Disk.read(&own.join("commondir")).ok()?);
-    let common = paths::join(&own, Path::new(common.trim()));
+    let common = paths::join(top, &git::common_folder(top)?);
     Some(
         common
             .parent()

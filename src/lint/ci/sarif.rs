@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{Repository, line_hash};
 use crate::check::{Finding, Rule};
 use crate::format::{count, thousands};
-use crate::fs::{Disk, Files};
+use crate::fs::Files;
 use crate::lint::{REGISTRY, Report};
 
 const SCHEMA: &str =
@@ -116,7 +116,7 @@ fn invocation(report: &Report) -> Value {
     for text in report.unmeasured.all() {
         notes.push(json!({ "level": "note", "message": message(&format!("Unmeasured: {text}")) }));
     }
-    json!({ "executionSuccessful": true, "toolExecutionNotifications": notes })
+    json!({ "executionSuccessful": report.unmeasured.unread.is_empty(), "toolExecutionNotifications": notes })
 }
 
 impl Serialize for Results<'_> {
@@ -125,10 +125,16 @@ impl Serialize for Results<'_> {
         for in_file in self.findings.chunk_by(|a, b| a.path == b.path) {
             let path = self.repository.path_of(in_file[0]);
             let uri = utf8_percent_encode(&path, ENCODED_IN_URI).to_string();
-            let bytes = Disk.read(&self.repository.file_of(in_file[0]));
-            let line_hashes = match bytes {
-                Ok(bytes) => line_hash::of_each_line(&String::from_utf8_lossy(&bytes)),
-                Err(_) => Vec::new(),
+            let (file, files) = (
+                self.repository.file_of(in_file[0]),
+                &self.repository.scope.files,
+            );
+            let line_hashes = match files.read(&file) {
+                // The hash of a short line would give the line away.
+                Ok(bytes) if files.may_quote(&file) => {
+                    line_hash::of_each_line(&String::from_utf8_lossy(&bytes))
+                }
+                _ => Vec::new(),
             };
             for finding in in_file {
                 // Where the line cannot be read, the finding's own fingerprint is as steady.

@@ -33,7 +33,7 @@ pub static LINK_BROKEN: Rule = Rule {
         to teach it. Letter case counts, since it does on Linux. It is a warning outside \
         `SKILL.md`; for a link that leaves the skill, names another skill in place of a file, or \
         may mean a file of the user's project; and for a name in another Unicode normal form, \
-        which macOS finds. URLs, placeholders, code, examples, templates and paths into a \
+        which macOS finds. So is a link to a file that git ignores, which no clone has. URLs, placeholders, code, examples, templates and paths into a \
         project's usual folders are left alone. A missing file is a note unless a step depends on \
         it: the agent is told to read or see it, `SKILL.md` links to it as a file of this or another \
         skill, or the skill has it in another folder. An image is a note, and so is a file that the \
@@ -77,9 +77,10 @@ fn broken_links_in(skill: &Skill<'_>, document: &Document) -> impl Iterator<Item
         let target = Target::of(skill, &written)?;
         let lookup = looked_up
             .entry(&link.target)
-            .or_insert_with(|| target.look_up(skill, document).0);
+            .or_insert_with(|| target.look_up_in_clone(skill, document));
         let hit = match lookup {
             Lookup::Missing => missing(skill, document, link, &target)?,
+            Lookup::Ignored => only_here(missing(skill, document, link, &target)?, target.path),
             _ if !skill.is_body(document)
                 && path_refs::is_dangling_reference(skill, lookup, target.path) =>
             {
@@ -91,10 +92,17 @@ fn broken_links_in(skill: &Skill<'_>, document: &Document) -> impl Iterator<Item
         let is_needed = skill.is_body(document) && !target.path.starts_with("../");
         let is_idle = is_image(document, link)
             || is_of_another_work(skill, document, &target)
-            || (*lookup == Lookup::Missing
+            || (matches!(lookup, Lookup::Missing | Lookup::Ignored)
                 && (made.contains(&*link.target) || !is_relied_on(skill, document, link, &target)));
         Some(hit.about(written).warning_if(!is_needed).note_if(is_idle))
     })
+}
+
+/// The hit for a missing file, in the words for one that git ignores. A build may make it.
+fn only_here(mut hit: Hit, path: &str) -> Hit {
+    let (message, remedy) = path_refs::in_no_clone(path);
+    (hit.message, hit.remedy) = (message, remedy.into());
+    hit.warning_if(true)
 }
 
 /// Whether a step depends on the missing file that the link names.
@@ -270,7 +278,7 @@ fn leads_into_project(skill: &Skill<'_>, target: &Target<'_>) -> bool {
 /// A file's name may really hold a `%`, a `#` or a `?`.
 fn exists_undecoded(skill: &Skill<'_>, document: &Document, link: &Link) -> bool {
     let beside = skill.folder().join(&document.path).with_file_name("");
-    skill.folders.holds(&beside, &link.target)
+    link.target.contains(['%', '#', '?']) && skill.folders.holds(&beside, &link.target)
 }
 
 /// The edit that puts `spelling` for `written` in a link, with spaces encoded as they were.

@@ -128,8 +128,11 @@ impl<'a> Search<'a> {
             return None;
         }
         let path = target.path;
-        let (lookup, _) = target.look_up(skill, body);
-        let (message, remedy) = if lookup == Lookup::Missing {
+        let lookup = target.look_up_in_clone(skill, body);
+        // A file of the user's own, such as a token, is ignored on purpose.
+        let is_only_here =
+            lookup == Lookup::Ignored && (path.ends_with(".md") || scripts::may_be_script(path));
+        let (message, remedy) = if lookup == Lookup::Missing || is_only_here {
             // Another mention may still claim it, so the path is not settled.
             if !self.claims_bundled(&target, &span) {
                 return None;
@@ -140,12 +143,15 @@ impl<'a> Search<'a> {
             }
             let is_plugins = target.base.as_ref().is_some_and(|it| it != skill.folder());
             let owner = if is_plugins { "plugin" } else { "skill" };
-            wrong_start(skill, &target).unwrap_or_else(|| {
-                (
-                    absence(owner, path),
-                    path_refs::how_to_fix(skill, body, path),
-                )
-            })
+            let only_here = is_only_here.then(|| path_refs::in_no_clone(path));
+            only_here
+                .or_else(|| wrong_start(skill, &target))
+                .unwrap_or_else(|| {
+                    (
+                        absence(owner, path),
+                        path_refs::how_to_fix(skill, body, path),
+                    )
+                })
         } else if let Some(near_miss) = path_refs::near_miss(&lookup, path)
             && !path_refs::is_dangling_reference(skill, &lookup, path)
         {

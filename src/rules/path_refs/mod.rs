@@ -103,6 +103,20 @@ impl<'a> Target<'a> {
         (best, best_base)
     }
 
+    /// The same, but a file that git ignores is not found by a page that git takes.
+    pub fn look_up_in_clone(&self, skill: &Skill<'_>, document: &Document) -> Lookup {
+        let (lookup, base) = self.look_up(skill, document);
+        let files = skill.files();
+        let is_only_here = matches!(lookup, Lookup::Found(_))
+            && files.is_ignored(&paths::join(&base, Path::new(self.path)))
+            && !files.is_ignored(&skill.folder().join(&document.path));
+        if is_only_here {
+            Lookup::Ignored
+        } else {
+            lookup
+        }
+    }
+
     pub fn first_folder(&self) -> Option<&str> {
         let (first, _) = self.path.trim_start_matches("./").split_once('/')?;
         Some(first)
@@ -204,8 +218,17 @@ pub fn near_miss(lookup: &Lookup, path: &str) -> Option<(String, String)> {
             format!("`{shown}` leads to a dangling symbolic link, so an agent finds nothing there"),
             HOW_TO_FIX_DANGLING.to_owned(),
         )),
-        Lookup::Found(_) | Lookup::Missing | Lookup::Unknown => None,
+        Lookup::Found(_) | Lookup::Ignored | Lookup::Missing | Lookup::Unknown => None,
     }
+}
+
+/// The message and the fix for a `path` to a file that git ignores.
+pub fn in_no_clone(path: &str) -> (String, String) {
+    let shown = clip(path, PATH_SHOWN);
+    (
+        format!("git ignores `{shown}`, so an agent in any other clone finds nothing there"),
+        "Add it with `git add --force`, or take it out of .gitignore.".to_owned(),
+    )
 }
 
 /// Whether the path ends at one of the skill's references that is a dangling link. That file has a

@@ -316,7 +316,7 @@ impl Check<'_> {
             )),
             Lookup::Missing => Some(("does not exist", "Correct the path, or remove it.".into())),
             Lookup::Dangling => Some(("is a link that leads nowhere", "Correct the link.".into())),
-            Lookup::Found(_) | Lookup::OtherForm | Lookup::Unknown => None,
+            Lookup::Found(_) | Lookup::Ignored | Lookup::OtherForm | Lookup::Unknown => None,
         }
     }
 

@@ -229,9 +229,10 @@ fn why_unrunnable(files: &dyn Files, script: &Path, run: &Run) -> Option<Cause> 
         return None;
     }
     let name = clip(run.path.rsplit('/').next()?, PATH_SHOWN);
-    let bytes = files.read_as_shipped(script).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let has_interpreter_line = text.starts_with("#!");
+    // A script that cannot be read still has a mode.
+    let bytes = files.read_as_shipped(script).ok();
+    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+    let has_interpreter_line = bytes.is_none() || text.starts_with("#!");
     let breaks_at_crlf = match launch {
         Launch::Direct => has_interpreter_line && text.split('\n').next()?.ends_with('\r'),
         _ => FATAL_CRLF.iter().any(|end| text.contains(end)),

@@ -16,6 +16,15 @@ const PAGE_FOLDERS: &[&str] = &[
     "doc", "command", "agent", "rule", "template", "reference", "guide", "spec", "prompt", "public",
     "static", "site", "web", "wiki", "note", "example",
 ];
+/// What else a body is saved as by mistake.
+const NEAR_NAMES: [&str; 6] = [
+    "skill",
+    "skill.md",
+    "skill.txt",
+    "skill.markdown",
+    "skill.mdx",
+    "skills.md",
+];
 /// How many folders beside one are searched for skills.
 const NEIGHBOURS_TRIED: usize = 30;
 
@@ -39,7 +48,10 @@ impl Search<'_> {
             };
             bodies.push((body, form));
         } else if !visit.in_skill {
-            for entry in entries.iter().filter(|entry| is_asked_for(visit, entry)) {
+            for entry in entries
+                .iter()
+                .filter(|entry| entry.kind == Kind::File && visit.asks_for(entry))
+            {
                 if let Some(form) = self.near_miss(visit, root_here.is_some(), entry) {
                     bodies.push((entry, form));
                 }
@@ -58,17 +70,25 @@ impl Search<'_> {
         } else if folder.ends_with("skills") && !is_documentation(folder) {
             is_page(&name) && self.declares(visit, entry, &["name", "description"])
         } else {
-            let is_misnamed = name == "skill.md"
-                && ((is_in_skills_folder(folder) && !is_documentation(folder))
-                    || self.declares(visit, entry, &["name", "description"])
-                    || self.stands_as_a_skill(visit));
-            return if is_misnamed {
-                Some(Form::Misnamed)
-            } else {
-                None
-            };
+            return self
+                .is_misnamed(visit, entry, &name)
+                .then_some(Form::Misnamed);
         };
         if is_meant { Some(Form::Flat) } else { None }
+    }
+
+    /// Whether the file was meant to be its folder's body. `name` is in lower case.
+    fn is_misnamed(&self, visit: &Visit, entry: &Entry, name: &str) -> bool {
+        let folder = &visit.folder;
+        let is_among_skills = || is_in_skills_folder(folder) && !is_documentation(folder);
+        if matches!(name, "skill.md" | "skill.md.txt" | "skill.md.md") {
+            return is_among_skills()
+                || self.declares(visit, entry, &["name", "description"])
+                || self.stands_as_a_skill(visit);
+        }
+        // Any other ending, such as `.tmpl` or `.bak`, was chosen to keep it from loading.
+        let is_near = NEAR_NAMES.contains(&name.trim());
+        is_near && is_among_skills() && self.declares(visit, entry, &["description"])
     }
 
     /// Whether the folder stands among skills, and is not one of the usual folders of pages.
@@ -102,11 +122,6 @@ fn takes_body_at_top(root: &SkillRoot) -> bool {
         || root
             .agent()
             .is_none_or(|agent| agent.layout.body_at_top != BodyAtTop::Ignored)
-}
-
-fn is_asked_for(visit: &Visit, entry: &Entry) -> bool {
-    let named = visit.named_files.as_ref();
-    entry.kind == Kind::File && named.is_none_or(|names| names.contains(&entry.name))
 }
 
 /// `name` is in lower case.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::skill::Location;
+use crate::skill::{BODY, Location};
 
 /// The candidates that a search met.
 #[derive(Default)]
@@ -13,12 +13,25 @@ pub struct Found {
     pub locations: Vec<Location>,
     /// What could not be looked into, each with the cause.
     pub unseen: Vec<(PathBuf, String)>,
+    /// The submodules that are not checked out, and that nothing leads an agent to.
+    pub absent_submodules: Vec<PathBuf>,
+    /// The links that stand for skills, and that an agent cannot follow.
+    pub broken_links: Vec<(PathBuf, LinkFault)>,
     /// The folders and bodies that were passed over because git ignores them.
     pub ignored: Vec<PathBuf>,
     /// The folders that hold a config file.
     pub configured: Vec<PathBuf>,
     /// The tops of plugins and of marketplaces, with or without a skill.
     pub plugins: Vec<PathBuf>,
+}
+
+/// Why an agent cannot follow a link. Each message follows the link's name.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum LinkFault {
+    #[error("is a broken link: {0}")]
+    Dangling(String),
+    #[error("is a link that git left as a text file")]
+    LeftAsText,
 }
 
 impl Found {
@@ -37,6 +50,11 @@ impl Found {
             .is_ok()
     }
 
+    /// Whether a skill or a plugin has this `folder`.
+    pub fn has_folder(&self, folder: &Path) -> bool {
+        self.has_file(&folder.join(BODY)) || self.plugins.iter().any(|top| top == folder)
+    }
+
     /// Adds locations that another search met.
     pub fn add(&mut self, locations: Vec<Location>) {
         if !locations.is_empty() {
@@ -48,6 +66,8 @@ impl Found {
     pub(super) fn append(&mut self, other: Self) {
         self.locations.extend(other.locations);
         self.unseen.extend(other.unseen);
+        self.absent_submodules.extend(other.absent_submodules);
+        self.broken_links.extend(other.broken_links);
         self.ignored.extend(other.ignored);
         self.configured.extend(other.configured);
         self.plugins.extend(other.plugins);

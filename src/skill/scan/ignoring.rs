@@ -4,9 +4,9 @@ use std::path::Path;
 
 use crate::agent;
 use crate::fs::{Entry, Files, Kind};
-use crate::skill::ignores::Patterns;
+use crate::git::Patterns;
 
-/// What a visit passes over for git's sake.
+/// What a visit passes over for git's sake. That is never a path which git tracks.
 #[derive(Clone)]
 pub enum Ignoring {
     Nothing,
@@ -14,22 +14,26 @@ pub enum Ignoring {
     Matches(Patterns),
     /// What these match, in a folder that was given by name. Its own body is read regardless.
     BelowHere(Patterns),
-    /// An agent's dot-folder is ignored, and is entered only for its skills folder.
+    /// The folder is entered only for what git tracks in it, or for an agent's skills folder.
     Everything,
 }
 
 impl Ignoring {
     /// Takes in the patterns that a folder's listing shows.
-    pub fn inside(&self, files: &dyn Files, folder: &Path, entries: &[Entry]) -> Self {
+    pub fn inside(&self, folder: &Path, entries: &[Entry]) -> Self {
         match self {
-            Self::Matches(patterns) => Self::Matches(patterns.inside(files, folder, entries)),
+            Self::Matches(patterns) => Self::Matches(patterns.inside(folder, entries)),
             Self::BelowHere(patterns) => Self::Matches(patterns.clone()),
             Self::Nothing | Self::Everything => self.clone(),
         }
     }
 
+    pub fn covers(&self, files: &dyn Files, path: &Path, entry: &Entry) -> bool {
+        self.matches(path, entry) && !files.is_tracked(path)
+    }
+
     /// To git, a link is never a folder.
-    pub fn covers(&self, path: &Path, entry: &Entry) -> bool {
+    fn matches(&self, path: &Path, entry: &Entry) -> bool {
         match self {
             Self::Nothing => false,
             Self::Matches(patterns) | Self::BelowHere(patterns) => {
@@ -41,12 +45,12 @@ impl Ignoring {
 
     /// What holds in a subfolder, or `None` if it is passed over. Agents load from their own
     /// skills folders whatever git thinks of those.
-    pub fn for_subfolder(&self, folder: &Path, entry: &Entry) -> Option<Self> {
+    pub fn for_subfolder(&self, files: &dyn Files, folder: &Path, entry: &Entry) -> Option<Self> {
         if !agent::readers_of(folder).is_empty() {
             Some(Self::Nothing)
-        } else if !self.covers(folder, entry) {
+        } else if !self.matches(folder, entry) {
             Some(self.clone())
-        } else if agent::is_agent_folder(folder) {
+        } else if agent::is_agent_folder(folder) || files.is_tracked(folder) {
             Some(Self::Everything)
         } else {
             None

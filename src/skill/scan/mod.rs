@@ -3,6 +3,8 @@
 mod bodies;
 mod found;
 mod ignoring;
+mod links;
+mod pruning;
 mod samples;
 mod starts;
 
@@ -15,8 +17,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use self::bodies::is_page;
-pub use self::found::Found;
+pub use self::found::{Found, LinkFault};
 use self::ignoring::Ignoring;
+pub use self::pruning::{is_pruned, is_tool_folder, is_virtual_environment};
 pub use self::samples::set_aside_sentence;
 pub use self::starts::Starts;
 use super::{BODY, Form, Location, SkillRoot};
@@ -24,7 +27,7 @@ use crate::agent;
 use crate::agent::claude_code::stray_manifests;
 use crate::agent::plugins::{Catalogues, MANIFEST_FOLDERS};
 use crate::format;
-use crate::fs::{Entry, Files, Kind, find};
+use crate::fs::{Entry, Files, Kind, MissingSubmodule, find};
 
 /// The config file. A walk notes where it stands, which spares a second look at every folder.
 pub const CONFIG_FILE: &str = "skills.toml";
@@ -51,6 +54,37 @@ struct Visit {
     ignoring: Ignoring,
     /// Set where the user named files: only their own skill is wanted.
     named_files: Option<BTreeSet<OsString>>,
+}
+
+impl Visit {
+    fn asks_for(&self, entry: &Entry) -> bool {
+        self.named_files
+            .as_ref()
+            .is_none_or(|names| names.contains(&entry.name))
+    }
+
+    /// Whether the folder's own subfolders are meant as skills. `root` is the one that governs it.
+    fn is_skills_folder(&self, root: Option<&SkillRoot>) -> bool {
+        match root {
+            Some(root) => root.folder == self.folder,
+            None => self.folder.ends_with("skills"),
+        }
+    }
+
+    /// Whether its place, a link or a manifest shows that it holds skills, with no look inside.
+    fn may_lead_to_skills(&self) -> bool {
+        let folder = &self.folder;
+        let is_in_root = self
+            .root
+            .as_ref()
+            .is_some_and(|root| folder.starts_with(&root.folder) || root.reaches(folder));
+        is_in_root
+            || self.by_link
+            || folder.ends_with("skills")
+            || is_in_skills_folder(folder)
+            || agent::is_agent_folder(folder)
+            || self.catalogues.offer(folder)
+    }
 }
 
 /// The folders already listed. Each is listed once, and once more for each agent's folder that
@@ -135,8 +169,14 @@ impl Search<'_> {
     fn list(&self, visit: &Visit) -> Listed {
         let mut listed = Listed::default();
         let entries = match self.files.list(&visit.real) {
-            Ok(entries) if is_virtual_environment(&entries) => return listed,
+            Ok(entries) if is_virtual_environment(self.files, &visit.real, &entries) => {
+                return listed;
+            }
             Ok(entries) => entries,
+            Err(error) if MissingSubmodule::is_cause_of(&error) && !visit.may_lead_to_skills() => {
+                listed.found.absent_submodules.push(visit.folder.clone());
+                return listed;
+            }
             Err(error) => {
                 listed
                     .found
@@ -148,7 +188,7 @@ impl Search<'_> {
         if find(&entries, CONFIG_FILE).is_some() {
             listed.found.configured.push(visit.folder.clone());
         }
-        let ignoring = visit.ignoring.inside(self.files, &visit.folder, &entries);
+        let ignoring = visit.ignoring.inside(&visit.folder, &entries);
         let is_named = matches!(visit.ignoring, Ignoring::BelowHere(_));
         let (plugin, catalogues) = self.plugin_at(visit, &entries, &mut listed.found);
         // A plugin governs what is below it, and its own top unless the root around it loads that.
@@ -158,9 +198,11 @@ impl Search<'_> {
             }
             _ => visit.root.clone().or(plugin.clone()),
         };
+        listed.found.broken_links =
+            self.broken_links(visit, own_root.as_deref(), &ignoring, &entries);
         for (entry, form) in self.bodies(visit, own_root.as_deref(), &entries) {
             let body = visit.folder.join(&entry.name);
-            if (!is_named || form == Form::Flat) && ignoring.covers(&body, entry) {
+            if (!is_named || form == Form::Flat) && ignoring.covers(self.files, &body, entry) {
                 listed.found.ignored.push(body);
                 continue;
             }
@@ -243,25 +285,21 @@ impl Search<'_> {
         entries: &[Entry],
         listed: &mut Listed,
     ) {
-        let is_skills_folder = match &root {
-            Some(root) => root.folder == visit.folder,
-            None => visit.folder.ends_with("skills"),
-        };
         let is_skill = listed
             .found
             .locations
             .iter()
             .any(|it| it.form != Form::Flat);
-        let in_skill = (visit.in_skill || is_skill) && !is_skills_folder;
+        let in_skill = (visit.in_skill || is_skill) && !visit.is_skills_folder(root.as_deref());
         for entry in entries {
             if entry.kind == Kind::File || entry.name == BODY {
                 continue;
             }
             let folder = visit.folder.join(&entry.name);
-            if is_pruned(&folder) || (self.excluded)(&folder) {
+            if is_pruned(self.files, &folder) || (self.excluded)(&folder) {
                 continue;
             }
-            let Some(ignoring) = ignoring.for_subfolder(&folder, entry) else {
+            let Some(ignoring) = ignoring.for_subfolder(self.files, &folder, entry) else {
                 listed.found.ignored.push(folder);
                 continue;
             };
@@ -271,11 +309,7 @@ impl Search<'_> {
                 match self.files.real_path(&real) {
                     Ok(target) if self.leads_back_up(visit, &target) => continue,
                     Ok(target) => real = target,
-                    Err(error) if is_skills_folder || own_root.is_some() => {
-                        let cause = format!("a broken link: {}", format::cause(&error));
-                        listed.found.unseen.push((folder.clone(), cause));
-                    }
-                    Err(_) => {}
+                    Err(_) => continue,
                 }
             }
             if entry.kind == Kind::Folder {
@@ -296,19 +330,6 @@ impl Search<'_> {
     /// A link to a folder above would widen the search past what was asked for.
     fn leads_back_up(&self, visit: &Visit, target: &Path) -> bool {
         visit.real.starts_with(target) && !self.files.is_file(&target.join(BODY))
-    }
-}
-
-pub fn is_virtual_environment(entries: &[Entry]) -> bool {
-    find(entries, "pyvenv.cfg").is_some() || find(entries, "conda-meta").is_some()
-}
-
-/// Folders that tools fill. A skill may still be called `target` or `venv`.
-pub fn is_pruned(folder: &Path) -> bool {
-    match folder.file_name().and_then(|name| name.to_str()) {
-        Some(".git" | "node_modules" | "__pycache__") => true,
-        Some("target" | "venv" | ".venv") => !is_in_skills_folder(folder),
-        _ => folder.ends_with(".claude/worktrees"),
     }
 }
 

@@ -8,14 +8,15 @@ use std::sync::Arc;
 use super::{Ignoring, Visit};
 use crate::agent::plugins::Catalogues;
 use crate::fs::{Files, Kind};
-use crate::skill::{BODY, Ignores, SkillRoot};
+use crate::git::Ignores;
+use crate::skill::{BODY, SkillRoot};
 
 /// What stands above the paths given. Thousands of them can share a folder, which is looked at
 /// once.
 pub struct Starts<'a> {
     files: &'a dyn Files,
     /// `None` where `.gitignore` plays no part.
-    ignores: Option<Ignores<'a>>,
+    ignores: Option<Ignores>,
     folders: HashMap<PathBuf, Place>,
 }
 
@@ -40,7 +41,7 @@ impl<'a> Starts<'a> {
             folders: HashMap::new(),
         };
         if respects_gitignore {
-            starts.ignores = Some(Ignores::new(files));
+            starts.ignores = Some(Ignores::default());
         }
         starts
     }
@@ -95,7 +96,7 @@ impl<'a> Starts<'a> {
     /// An ignored folder that is asked for by name is read whole.
     fn ignoring_at(&self, folder: &Path) -> Ignoring {
         match &self.ignores {
-            Some(ignores) if !ignores.covers_folder(folder) => {
+            Some(ignores) if !ignores.covers(folder) => {
                 Ignoring::BelowHere(ignores.patterns_in(folder))
             }
             _ => Ignoring::Nothing,

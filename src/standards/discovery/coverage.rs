@@ -21,7 +21,7 @@ pub fn run(scope: &Scope, location: &Location, queries: Vec<Case>) -> Result<Vec
         let cause = format::cause(&error);
         format!("the skills beside this one could not be listed: {cause}")
     })?;
-    let entries = catalog::entries(&Disk, scope, &locate::search(&bodies));
+    let entries = catalog::entries(&*scope.files, scope, &locate::search(&bodies));
     let own_file = Disk.real_path(&location.file).ok();
     let own = entries
         .iter()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::check::Profile;
 use crate::format;
 use crate::fs::paths;
+use crate::git::Ignores;
 use crate::output::escape;
 use crate::skill::{Skill, is_markdown};
 use crate::standards::Standard;
@@ -52,8 +53,21 @@ pub struct Brief {
 impl Brief {
     pub fn of(skill: &Skill<'_>) -> Self {
         let mut others: Vec<&PathBuf> = skill.bundle().files.iter().collect();
-        others.sort_by_key(|path| !is_markdown(path));
         let mut brief = Self::default();
+        for link in skill
+            .bundle()
+            .links
+            .iter()
+            .filter(|link| !may_show(skill, link))
+        {
+            // Not even the names behind it are given.
+            others.retain(|path| !path.starts_with(link));
+            brief.left_out.push(format!(
+                "{} is a link that leaves the skill",
+                paths::show(link)
+            ));
+        }
+        others.sort_by_key(|path| !is_markdown(path));
         let mut room = TEXT_BUDGET;
         for path in [&skill.body.path].into_iter().chain(others) {
             match read(skill, path, room) {
@@ -107,14 +121,39 @@ impl Brief {
     }
 }
 
+/// A link could hand any file of the user's to a model elsewhere.
+fn may_show(skill: &Skill<'_>, link: &Path) -> bool {
+    let real = skill.files().real_path(&skill.folder().join(link));
+    let stays_inside = real.is_ok_and(|real| real.starts_with(skill.folder()));
+    link == skill.body.path
+        || (stays_inside && skill.files().may_quote(&skill.location.folder.join(link)))
+}
+
+/// What git ignores may be a credential. Of a skill that it ignores whole, the pages are given.
+fn is_private(skill: &Skill<'_>, path: &Path) -> bool {
+    let (files, folder) = (skill.files(), skill.folder());
+    let file = files
+        .real_path(&folder.join(path))
+        .unwrap_or_else(|_| folder.join(path));
+    let is_page_of_ignored_skill = || {
+        is_markdown(&file)
+            && files.is_ignored(&skill.location.file)
+            && !Ignores::default().covers_below(folder, &file)
+    };
+    let is_ignored_by_user = || {
+        !files.is_tracked(&file)
+            && Ignores::user_covers(&file)
+            && !(is_markdown(&file) && Ignores::user_covers(&skill.location.file))
+    };
+    (files.is_ignored(&file) && !is_page_of_ignored_skill()) || is_ignored_by_user()
+}
+
 /// The file at `path`, if it is text and fits in `room` bytes. `Err` says why it is left out.
 fn read(skill: &Skill<'_>, path: &Path, room: usize) -> Result<Document, String> {
     let file = skill.folder().join(path);
     let is_body = path == skill.body.path;
-    // A link could hand any file of the user's to a model elsewhere.
-    let real_path = skill.files().real_path(&file);
-    if !is_body && !real_path.is_ok_and(|real| real.starts_with(skill.folder())) {
-        return Err("is a link that leaves the skill".into());
+    if !is_body && is_private(skill, path) {
+        return Err("is ignored by git".into());
     }
     if room == 0 {
         return Err(PAST_BUDGET.into());

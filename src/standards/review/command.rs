@@ -52,7 +52,7 @@ pub struct Args {
 }
 
 pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
-    let review = Review::new(&machine.cwd, args.skill.as_deref(), args.profile, registry)?;
+    let review = Review::new(machine, args.skill.as_deref(), args.profile, registry)?;
     if args.brief {
         let brief = review.brief()?;
         let text = brief.text(review.profile, review.standard);

@@ -26,8 +26,9 @@ use crate::check::{Profile, Registry};
 use crate::consult::Consultant;
 use crate::exit::{Answer, Refusal};
 use crate::format::count;
-use crate::fs::{Disk, paths};
+use crate::fs::{Files, NOT_QUOTED, paths};
 use crate::list::catalog;
+use crate::machine::Machine;
 use crate::matching::cases::Case;
 use crate::matching::{case_file, ranking};
 use crate::output::Unmeasured;
@@ -53,17 +54,23 @@ struct Review {
 impl Review {
     /// With no `standard`, the config's profile counts, and then that of the skill's loader.
     fn new(
-        cwd: &Path,
+        machine: &Machine,
         given: Option<&Path>,
         standard: Option<Standard>,
         registry: &'static Registry,
     ) -> Answer<Self> {
-        let location = locate::skill(cwd, given)?;
+        let location = locate::skill(&machine.cwd, given)?;
         let paths = Paths {
             paths: vec![location.folder.clone()],
             ..Paths::default()
         };
-        let scope = Scope::new(cwd, &paths, registry)?;
+        let scope = Scope::new(machine, &paths, registry)?;
+        if !scope.files.may_quote(&location.path()) {
+            return Err(Refusal::new(
+                format!("{} is {NOT_QUOTED}", scope.show(&location.path())),
+                "If the skill is your own, give its real path.",
+            ));
+        }
         let profile = standard
             .map(Standard::profile)
             .or(scope.config.profile)
@@ -114,7 +121,7 @@ impl Review {
     }
 
     fn load(&self) -> Skill<'_> {
-        Skill::load(&Disk, &self.location, self.profile.agent)
+        Skill::load(&*self.scope.files, &self.location, self.profile.agent)
     }
 
     /// The path that a report gives for a file of the skill.
@@ -241,7 +248,7 @@ fn listing_verdict(skill: &Skill<'_>, fate: &Fate) -> String {
 
 /// What the rules left open, in sentences.
 fn unmeasured_by_rules(profile: &Profile, outcome: &Outcome) -> Vec<String> {
-    let mut sentences = outcome.unmeasured.clone();
+    let mut sentences: Vec<String> = outcome.unmeasured.all().cloned().collect();
     let ids = profile.settings.iter().map(|setting| setting.rule.id);
     let not_run: Vec<&str> = ids.filter(|id| !outcome.ran.contains(id)).collect();
     if !not_run.is_empty() {

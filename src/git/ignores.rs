@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::fs::{Disk, Entry, Files, find};
+use crate::fs::{Disk, Entry, Files, find, paths};
 use crate::syntax::text;
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -29,13 +29,13 @@ struct PatternFile {
 
 impl Patterns {
     /// Those of a folder that was just listed, given those of its parent.
-    pub fn inside(&self, files: &dyn Files, folder: &Path, entries: &[Entry]) -> Self {
+    pub fn inside(&self, folder: &Path, entries: &[Entry]) -> Self {
         let patterns = match find(entries, ".git") {
             Some(_) => Self::of_checkout(folder),
             None => self.clone(),
         };
         match find(entries, IGNORE_FILE) {
-            Some(_) => patterns.with_ignore_file(files, folder),
+            Some(_) => patterns.with_ignore_file(folder),
             None => patterns,
         }
     }
@@ -55,23 +55,23 @@ impl Patterns {
         false
     }
 
-    /// A checkout takes no patterns from one around it. No commit holds `info/exclude`, so it is
-    /// always read from the disk.
+    /// A checkout takes no patterns from one around it.
     fn of_checkout(top: &Path) -> Self {
         let patterns = Self {
             in_checkout: true,
             nearest: None,
         };
-        match Disk.read(&common_git_folder(top).join("info/exclude")) {
+        let folder = common_folder(top).unwrap_or_else(|| top.join(".git"));
+        match Disk.read(&folder.join("info/exclude")) {
             Ok(bytes) => patterns.with(top, &bytes),
             Err(_) => patterns,
         }
     }
 
     /// A file that cannot be read ignores nothing, so more is searched and never less.
-    fn with_ignore_file(self, files: &dyn Files, folder: &Path) -> Self {
+    fn with_ignore_file(self, folder: &Path) -> Self {
         if self.in_checkout
-            && let Ok(bytes) = files.read(&folder.join(IGNORE_FILE))
+            && let Ok(bytes) = Disk.read(&folder.join(IGNORE_FILE))
         {
             return self.with(folder, &bytes);
         }
@@ -82,7 +82,7 @@ impl Patterns {
         let mut builder = GitignoreBuilder::new(".");
         for line in text::from_bytes(bytes).lines() {
             // To git, a malformed pattern is one that matches nothing.
-            let _ = builder.add_line(None, line);
+            let _ = builder.add_line(None, &with_plain_braces(line));
         }
         let Ok(matcher) = builder.build() else {
             return self;
@@ -102,23 +102,32 @@ impl Patterns {
     }
 }
 
-/// `.git`, or the folder that it points to in a submodule or a linked worktree.
-fn common_git_folder(top: &Path) -> PathBuf {
-    let mut folder = top.join(".git");
-    if let Ok(bytes) = Disk.read(&folder)
-        && let Some(path) = text::from_bytes(&bytes).strip_prefix("gitdir:")
-    {
-        folder = top.join(path.trim());
+/// To git, `{a,b}` is five characters. The matcher would take it for a choice.
+fn with_plain_braces(pattern: &str) -> String {
+    let mut plain = String::with_capacity(pattern.len());
+    let mut is_escaped = false;
+    for character in pattern.chars() {
+        if matches!(character, '{' | '}') && !is_escaped {
+            plain.push('\\');
+        }
+        is_escaped = character == '\\' && !is_escaped;
+        plain.push(character);
     }
-    match Disk.read(&folder.join("commondir")) {
-        Ok(bytes) => folder.join(text::from_bytes(&bytes).trim()),
-        Err(_) => folder,
+    plain
+}
+
+/// The folder that a `.git` file points to, in a submodule or a linked worktree.
+pub fn common_folder(top: &Path) -> Option<PathBuf> {
+    let own = gix::discover::path::from_gitdir_file(&top.join(".git")).ok()?;
+    match gix::discover::path::from_plain_file(&own.join("commondir")) {
+        Some(Ok(common)) => Some(own.join(common)),
+        _ => Some(own),
     }
 }
 
 /// Answers for paths that no walk has led to. Each folder's patterns are read once.
-pub struct Ignores<'a> {
-    files: &'a dyn Files,
+#[derive(Default)]
+pub struct Ignores {
     folders: Mutex<HashMap<PathBuf, Standing>>,
 }
 
@@ -130,26 +139,34 @@ struct Standing {
     is_ignored: bool,
 }
 
-impl<'a> Ignores<'a> {
-    pub fn new(files: &'a dyn Files) -> Self {
-        Self {
-            files,
-            folders: Mutex::default(),
-        }
-    }
-
+impl Ignores {
     /// The patterns in force in `folder`.
     pub fn patterns_in(&self, folder: &Path) -> Patterns {
         self.standing(folder).patterns
     }
 
-    pub fn covers_folder(&self, folder: &Path) -> bool {
-        self.standing(folder).is_ignored
+    /// Whether a pattern matches `path`, or a folder above it. To git, a link is never a folder, and a
+    /// checkout is no part of one around it.
+    pub fn covers(&self, path: &Path) -> bool {
+        let folder = self.standing(path.parent().unwrap_or(path));
+        let is_folder = || path.symlink_metadata().is_ok_and(|about| about.is_dir());
+        let has_patterns = folder.patterns.nearest.is_some();
+        let is_matched =
+            folder.is_ignored || (has_patterns && folder.patterns.ignore(path, is_folder()));
+        is_matched && !path.join(".git").exists()
     }
 
-    pub fn covers_file(&self, file: &Path) -> bool {
-        let folder = self.standing(file.parent().unwrap_or(file));
-        folder.is_ignored || folder.patterns.ignore(file, false)
+    /// Whether the user's own ignore file matches `file`. No search heeds that, so that every
+    /// machine gives one answer.
+    pub fn user_covers(file: &Path) -> bool {
+        paths::checkout_root(file).is_some_and(|top| {
+            let (patterns, _) = GitignoreBuilder::new(top).build_global();
+            let inside = file.strip_prefix(top).unwrap_or(file);
+            !patterns.is_empty()
+                && patterns
+                    .matched_path_or_any_parents(inside, false)
+                    .is_ignore()
+        })
     }
 
     /// Whether a pattern matches `file`, or a folder on the way to it from `top`.
@@ -171,8 +188,7 @@ impl<'a> Ignores<'a> {
                 break;
             }
             if above.join(".git").exists() {
-                standing.patterns =
-                    Patterns::of_checkout(above).with_ignore_file(self.files, above);
+                standing.patterns = Patterns::of_checkout(above).with_ignore_file(above);
                 folders.insert(above.to_owned(), standing.clone());
                 break;
             }
@@ -180,7 +196,7 @@ impl<'a> Ignores<'a> {
         }
         for below in unread.into_iter().rev() {
             standing.is_ignored |= standing.patterns.ignore(below, true);
-            standing.patterns = standing.patterns.with_ignore_file(self.files, below);
+            standing.patterns = standing.patterns.with_ignore_file(below);
             folders.insert(below.to_owned(), standing.clone());
         }
         standing

@@ -1,0 +1,63 @@
+//! Symbolic links, and the text files that git writes in their place.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use super::{Files, LINK_TARGET_LIMIT};
+
+/// How many links one path may pass through, as on Linux.
+pub const LINK_LIMIT: usize = 40;
+
+/// Where a path leads. Nothing need be there.
+#[derive(Default)]
+pub struct Route {
+    pub end: PathBuf,
+    /// Each link on the way, in its real folder.
+    pub links: Vec<PathBuf>,
+}
+
+impl Route {
+    /// Follows an absolute `path` through the links whose targets `read_link` gives.
+    pub fn of(path: &Path, read_link: &dyn Fn(&Path) -> Option<PathBuf>) -> io::Result<Self> {
+        let mut route = Self::default();
+        route.follow(path, read_link)?;
+        Ok(route)
+    }
+
+    fn follow(
+        &mut self,
+        path: &Path,
+        read_link: &dyn Fn(&Path) -> Option<PathBuf>,
+    ) -> io::Result<()> {
+        for part in path.components() {
+            match part {
+                Component::CurDir => continue,
+                Component::ParentDir => _ = self.end.pop(),
+                _ => self.end.push(part),
+            }
+            if let Some(target) = read_link(&self.end) {
+                if self.links.len() == LINK_LIMIT {
+                    return Err(io::Error::other("a loop of links"));
+                }
+                self.links.push(self.end.clone());
+                self.end.pop();
+                self.follow(&target, read_link)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The target, if git wrote `file` in place of a link, as it does by default on Windows. Such a
+/// file holds a path and nothing else, not even a line end.
+pub fn target_left_as_text(files: &dyn Files, file: &Path) -> Option<String> {
+    let text = String::from_utf8(files.read(file).ok()?).ok()?;
+    if text.is_empty() || text.len() > LINK_TARGET_LIMIT || text.contains(char::is_control) {
+        return None;
+    }
+    let looks_like_a_path = text.starts_with("../") || (text.contains('/') && !text.contains(' '));
+    if looks_like_a_path || files.kind(&file.with_file_name(&text)).is_ok() {
+        return Some(text);
+    }
+    None
+}
