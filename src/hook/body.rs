@@ -2,7 +2,7 @@
 
 use std::fs::Metadata;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -62,13 +62,12 @@ impl Content {
 
 /// Whether two paths lead to one file, through whatever links.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    if one == other {
-        return true;
-    }
-    match (Disk.real_path(one), Disk.real_path(other)) {
-        (Ok(one), Ok(other)) => one == other,
-        _ => false,
-    }
+    one == other || identity(one) == identity(other)
+}
+
+/// What all paths to one file have in common. A path that leads nowhere stands for itself.
+pub fn identity(path: &Path) -> PathBuf {
+    Disk.real_path(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// Stands for a file's content without reading it. All zeros where there is no file.

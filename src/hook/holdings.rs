@@ -88,7 +88,7 @@ impl Conversation {
         candidates
     }
 
-    pub fn held_at(&mut self, path: &Path) -> Option<&mut Held> {
+    fn held_at(&mut self, path: &Path) -> Option<&mut Held> {
         self.held
             .iter_mut()
             .find(|held| is_same_file(&held.path, path))

@@ -1,10 +1,10 @@
 //! What the transcript adds to a conversation's holdings: which file was loaded, and which text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::body::{Content, Stamp, Version, is_same_file};
+use super::body::{Content, Stamp, Version, identity, is_same_file};
 use super::corpora::{SkillName, declares_name, has_folder};
 use super::given::{Given, Verdict};
 use super::pattern::Doubt;
@@ -14,6 +14,9 @@ use crate::agent::claude_code::template::Values;
 use crate::agent::claude_code::transcript::{self, Load};
 use crate::fs::paths;
 use crate::skill::BODY;
+
+/// Where each file is among a conversation's held bodies, by its [`identity`].
+type Positions = HashMap<PathBuf, usize>;
 
 /// One load, with what its invocation adds if the hook saw that.
 struct Served<'a> {
@@ -30,9 +33,21 @@ impl Conversation {
         for load in self.new_loads(event) {
             latest.insert(load.folder.clone(), load);
         }
-        for load in latest.values() {
-            self.take_load(load, bodies);
+        if latest.is_empty() {
+            return;
         }
+        let mut positions = self.positions();
+        for load in latest.values() {
+            self.take_load(load, &mut positions, bodies);
+        }
+    }
+
+    fn positions(&self) -> Positions {
+        let mut positions = Positions::new();
+        for (index, held) in self.held.iter().enumerate() {
+            positions.entry(identity(&held.path)).or_insert(index);
+        }
+        positions
     }
 
     /// Passes over what the transcript holds so far.
@@ -47,13 +62,17 @@ impl Conversation {
         }
     }
 
-    fn take_load(&mut self, load: &Load, bodies: &mut Bodies) {
+    fn take_load(&mut self, load: &Load, positions: &mut Positions, bodies: &mut Bodies) {
         let path = load.folder.join(BODY);
         let mut name = paths::last_name(&load.folder);
         let mut invocation = None;
         if let Some(index) = self.awaiting(load, &path) {
             name.clone_from(&self.awaited[index].name);
+            let count = self.held.len();
             self.drop_guesses(&name, &path);
+            if self.held.len() < count {
+                *positions = self.positions();
+            }
             // The load of an earlier call leaves this one still to come.
             if self.awaited[index].may_have_caused(load) {
                 invocation = Some(self.awaited.remove(index));
@@ -76,7 +95,10 @@ impl Conversation {
             },
             at: invocation.as_ref().map(|call| call.at).or(load.at),
         };
-        match self.held_at(&served.path) {
+        let position = positions
+            .entry(identity(&served.path))
+            .or_insert(self.held.len());
+        match self.held.get_mut(*position) {
             Some(held) => served.correct(held, bodies),
             None => self.held.push(served.into_held(bodies)),
         }

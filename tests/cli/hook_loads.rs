@@ -366,3 +366,18 @@ fn a_link_pointed_elsewhere_is_told_before_and_after_the_transcript_is_read() {
         assert!(talk.prompt().ends_with("+Sort $0 down."));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_resume_holds_a_file_once_however_many_paths_loaded_it() {
+    let talk = Talk::unseen("Sort the logs.");
+    talk.project.write("other/SKILL.md", file("Deploy."));
+    talk.project.link("alias", FOLDER);
+    talk.load("alias", "Sort the logs.", "one");
+    talk.load("other", "Deploy.", "two");
+    talk.load(FOLDER, "Sort the logs.", "three");
+    assert_eq!(talk.start("resume"), "");
+    let status = talk.project.record(&["hook", "status"]);
+    let held = status["conversations"][0]["held"].as_array().unwrap();
+    assert_eq!(held.len(), 2, "{status}");
+}
