@@ -8,7 +8,7 @@ use super::route::Route;
 use super::settings::{self, Settings};
 use super::status::Status;
 use super::{entries, frame, program};
-use crate::agent::claude_code::hooks::Event;
+use crate::agent::claude_code::hooks::{Event, SUBSCRIPTIONS};
 use crate::exit::{Answer, Refusal};
 use crate::fs::{Disk, Files, paths};
 use crate::machine::Machine;
@@ -135,7 +135,9 @@ fn install(
     let outcome = format!("{} {tense} {verb} `{command}`", paths::show(&settings.path));
     let mut warnings = Vec::new();
     warnings.extend(switched_off);
-    warnings.extend(program::warning(machine, &command));
+    let words = shlex::split(&command).unwrap_or_default();
+    warnings.extend(program::warning(machine, &words));
+    warnings.extend(left_unchanged(machine, &settings, &words));
     if !for_user && program.is_none() && route.is_of_this_machine() {
         warnings.push(
             "That path is of this machine alone. If others share this file, install `skills` in \
@@ -144,7 +146,10 @@ fn install(
         );
     }
     // With `--user`, a relative folder is another in each project.
-    for corpus in corpora.iter().filter(|it| !for_user || it.is_absolute()) {
+    for corpus in corpora
+        .iter()
+        .filter(|corpus| !for_user || corpus.is_absolute())
+    {
         if Disk.list(&machine.cwd.join(corpus)).is_err() {
             warnings.push(format!(
                 "`{}` is no folder that can be read, so it is not watched. \
@@ -157,16 +162,39 @@ fn install(
     Ok(Printed::answered(written))
 }
 
+/// A warning for each entry that the user has built on, and that runs the hook by other `words`.
+fn left_unchanged(machine: &Machine, settings: &Settings, words: &[String]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for subscription in &SUBSCRIPTIONS {
+        for entry in entries::find(machine, settings, subscription.event) {
+            if entry.call.words != words {
+                warnings.push(format!(
+                    "On {}, `{}` is your own and was left as it is. To change how it starts the \
+                     hook, edit it.",
+                    subscription.event, entry.command
+                ));
+            }
+        }
+    }
+    warnings
+}
+
 fn uninstall(machine: &Machine, for_user: bool) -> Answer<Printed> {
     let settings = open_settings(machine, for_user)?;
-    entries::uninstall(machine, &settings);
+    let remainders = entries::uninstall(machine, &settings);
     let runs = if settings.save()? {
         "no longer runs"
     } else {
         "did not run"
     };
     let outcome = format!("{} {runs} the hook", paths::show(&settings.path));
-    let written = frame::edited("skills hook uninstall", &outcome, &[]);
+    let mut warnings = Vec::new();
+    for remainder in remainders {
+        warnings.push(format!(
+            "Your own shell around it is kept, with `true` in its place: `{remainder}`"
+        ));
+    }
+    let written = frame::edited("skills hook uninstall", &outcome, &warnings);
     Ok(Printed::answered(written))
 }
 
@@ -174,7 +202,7 @@ fn open_settings(machine: &Machine, for_user: bool) -> Answer<Settings> {
     if for_user {
         Settings::open(settings::user_file(machine)?)
     } else {
-        Settings::open(settings::project_file(machine))
+        Settings::of_project(machine)
     }
 }
 

@@ -6,11 +6,13 @@
 //!
 //! An event has a list of groups, and a group has a list of entries.
 
+use std::collections::BTreeSet;
+
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject};
 use jsonc_parser::json;
 use serde_json::Value;
 
-use super::program;
+use super::call::Call;
 use super::settings::Settings;
 use crate::agent::claude_code::firing::{Firing, Handler};
 use crate::agent::claude_code::hooks::{SUBSCRIPTIONS, Subscription};
@@ -20,6 +22,7 @@ use crate::machine::Machine;
 /// One entry that runs our hook.
 pub struct Entry {
     pub command: String,
+    pub call: Call,
     node: CstObject,
     group: CstObject,
 }
@@ -41,6 +44,7 @@ pub fn find(machine: &Machine, settings: &Settings, event: &str) -> Vec<Entry> {
 
 /// Makes each event that the hook needs run `command`. Where our entries may not fire, one new
 /// group takes their place; a matcher is never edited, since other hooks may stand under it.
+/// An entry that the user has built on is neither edited nor removed.
 pub fn install(machine: &Machine, settings: &Settings, command: &str) -> Answer<()> {
     let Some(events) = settings.top.object_value_or_create("hooks") else {
         return Err(settings.refusal("has a `hooks` that is not an object"));
@@ -50,13 +54,15 @@ pub fn install(machine: &Machine, settings: &Settings, command: &str) -> Answer<
         let Some(groups) = events.array_value_or_create(event) else {
             return Err(settings.refusal(&format!("has a `hooks.{event}` that is not a list")));
         };
-        let entries = ours_in(machine, &groups);
-        if firing(&entries, subscription) == Firing::Always {
+        let mut entries = ours_in(machine, &groups);
+        let fires = firing(&entries, subscription) == Firing::Always;
+        entries.retain(|entry| !entry.is_customised());
+        if fires {
             for entry in entries {
                 entry.set_command(command);
             }
         } else {
-            groups.append(new_group(subscription, command));
+            groups.append(new_group(subscription, command, &entries));
             for entry in entries {
                 entry.remove();
             }
@@ -66,12 +72,14 @@ pub fn install(machine: &Machine, settings: &Settings, command: &str) -> Answer<
 }
 
 /// A group, an event or `hooks` itself goes too, if our entry was all that it held.
-pub fn uninstall(machine: &Machine, settings: &Settings) {
+/// Gives what is left of the commands that held more than the hook.
+pub fn uninstall(machine: &Machine, settings: &Settings) -> BTreeSet<String> {
+    let mut remainders = BTreeSet::new();
     let Some(hooks) = settings.top.get("hooks") else {
-        return;
+        return remainders;
     };
     let Some(events) = hooks.object_value() else {
-        return;
+        return remainders;
     };
     let had_events = !events.properties().is_empty();
     for event in events.properties() {
@@ -80,7 +88,12 @@ pub fn uninstall(machine: &Machine, settings: &Settings) {
         };
         let had_groups = !groups.elements().is_empty();
         for entry in ours_in(machine, &groups) {
-            entry.remove();
+            if let Some(remainder) = &entry.call.remainder {
+                entry.set_command(remainder);
+                remainders.insert(remainder.clone());
+            } else {
+                entry.remove();
+            }
         }
         if had_groups && groups.elements().is_empty() {
             event.remove();
@@ -89,9 +102,35 @@ pub fn uninstall(machine: &Machine, settings: &Settings) {
     if had_events && events.properties().is_empty() {
         hooks.remove();
     }
+    remainders
 }
 
 impl Entry {
+    /// `None` if `node` does not run our hook. With `args`, the client starts it with no shell.
+    fn read(machine: &Machine, node: CstObject, group: &CstObject) -> Option<Self> {
+        let fields = as_json(&node);
+        let command = fields["command"].as_str()?.to_owned();
+        let call = match fields.get("args") {
+            Some(arguments) => {
+                let mut words: Vec<String> = serde_json::from_value(arguments.clone()).ok()?;
+                words.insert(0, command.clone());
+                Call::of_words(machine, words)?
+            }
+            None => Call::in_shell(machine, &command)?,
+        };
+        Some(Self {
+            command,
+            call,
+            node,
+            group: group.clone(),
+        })
+    }
+
+    /// Whether writing a new command would undo something that the user did.
+    pub fn is_customised(&self) -> bool {
+        self.call.remainder.is_some() || self.node.get("args").is_some()
+    }
+
     fn handler(&self) -> Handler {
         Handler {
             matcher: as_json(&self.group).get("matcher").cloned(),
@@ -107,22 +146,46 @@ impl Entry {
         }
     }
 
-    /// Its group goes too, if that is then empty.
+    /// Its group goes too, if that is then empty and has no key of the user's.
     fn remove(self) {
         self.node.remove();
         let left = self.group.array_value("hooks");
-        if left.is_some_and(|left| left.elements().is_empty()) {
+        let is_empty = left.is_some_and(|left| left.elements().is_empty());
+        let usual_keys = 1 + usize::from(self.group.get("matcher").is_some());
+        if is_empty && self.group.properties().len() == usual_keys {
             self.group.remove();
         }
     }
 }
 
-fn new_group(subscription: &Subscription, command: &str) -> CstInputValue {
-    let entry = json!({ "type": "command", "command": command });
+/// Its entry inherits the keys of those that it replaces, but for any that keep it from firing.
+fn new_group(subscription: &Subscription, command: &str, replaced: &[Entry]) -> CstInputValue {
+    let mut fields = vec![
+        ("type".to_owned(), "command".into()),
+        ("command".to_owned(), command.into()),
+    ];
+    for property in replaced.iter().flat_map(|entry| entry.node.properties()) {
+        if let (Some(key), Some(value)) = (property.decoded_name(), property.value())
+            && fields.iter().all(|(taken, _)| *taken != key)
+            && lets_fire(subscription, &key, &as_json(&value))
+        {
+            // A number is the one kind of value whose text the editor writes as it is.
+            fields.push((key, CstInputValue::Number(value.to_string())));
+        }
+    }
+    let entry = CstInputValue::Object(fields);
     match subscription.matcher {
         Some(matcher) => json!({ "matcher": matcher, "hooks": [entry] }),
         None => json!({ "hooks": [entry] }),
     }
+}
+
+fn lets_fire(subscription: &Subscription, key: &str, value: &Value) -> bool {
+    let handler = Handler {
+        matcher: None,
+        fields: serde_json::json!({ "type": "command", key: value }),
+    };
+    Firing::of(&[handler], subscription) == Firing::Always
 }
 
 fn ours_in(machine: &Machine, groups: &CstArray) -> Vec<Entry> {
@@ -132,16 +195,7 @@ fn ours_in(machine: &Machine, groups: &CstArray) -> Vec<Entry> {
             continue;
         };
         for node in objects_in(&nodes) {
-            if let Some(command) = string_at(&node, "command")
-                && program::is_ours(machine, &command)
-            {
-                let group = group.clone();
-                entries.push(Entry {
-                    command,
-                    node,
-                    group,
-                });
-            }
+            entries.extend(Entry::read(machine, node, &group));
         }
     }
     entries
@@ -156,11 +210,6 @@ fn objects_in(list: &CstArray) -> Vec<CstObject> {
 }
 
 /// The whole file is known to parse.
-fn as_json(object: &CstObject) -> Value {
-    serde_json::from_str(&object.to_string()).unwrap_or_default()
-}
-
-fn string_at(object: &CstObject, key: &str) -> Option<String> {
-    let string = object.get(key)?.value()?.as_string_lit()?;
-    string.decoded_value().ok()
+fn as_json(node: &impl ToString) -> Value {
+    serde_json::from_str(&node.to_string()).unwrap_or_default()
 }

@@ -4,6 +4,7 @@
 //! date, gives a `notice` of what changed, and saves the state again.
 
 mod body;
+mod call;
 pub mod command;
 mod corpora;
 mod entries;

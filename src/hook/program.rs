@@ -9,33 +9,50 @@ use crate::machine::Machine;
 
 /// `PROGRAM hook --corpus DIR …`, quoted for a shell.
 pub fn command(machine: &Machine, route: &Route, corpora: &[PathBuf]) -> Answer<String> {
-    let mut words = vec!["hook".to_owned()];
+    let mut arguments = vec!["hook".to_owned()];
     for corpus in corpora {
-        words.extend(["--corpus".to_owned(), paths::show(corpus)]);
+        arguments.extend(["--corpus".to_owned(), paths::show(corpus)]);
     }
-    let program = route.quoted().unwrap_or_default();
-    let arguments = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
-    let command = format!("{program} {arguments}");
-    if is_ours(machine, &command) {
+    if let Some(command) = write(route, &arguments)
+        && shlex::split(&command).is_some_and(|words| is_ours(machine, &words))
+    {
         return Ok(command);
     }
+    let program = route.quoted().unwrap_or_default();
     Err(Refusal::new(
         format!("`{program}` could not be told from other hooks later"),
         "Give a path to this binary, or to one named `skills`.",
     ))
 }
 
-/// Whether `command` is one that [`command`] could have written.
-pub fn is_ours(machine: &Machine, command: &str) -> bool {
-    let words = shlex::split(command).unwrap_or_default();
-    let [program, verb, options @ ..] = words.as_slice() else {
+fn write(route: &Route, arguments: &[String]) -> Option<String> {
+    let arguments = shlex::try_join(arguments.iter().map(String::as_str)).ok()?;
+    Some(format!("{} {arguments}", route.quoted()?))
+}
+
+/// The words of `command`, if it is spelled as [`command`] would spell them, and so holds no more.
+pub fn words_if_as_written(command: &str) -> Option<Vec<String>> {
+    let words = shlex::split(command)?;
+    let (program, arguments) = words.split_first()?;
+    (write(&Route::parse(program), arguments)? == command).then_some(words)
+}
+
+/// Whether a program and its arguments are ones that [`command`] could have written.
+pub fn is_ours(machine: &Machine, words: &[String]) -> bool {
+    let [program, verb, options @ ..] = words else {
         return false;
     };
-    let only_corpora = options
-        .iter()
-        .step_by(2)
-        .all(|flag| flag.starts_with("--corpus"));
-    has_our_name(machine, Path::new(program)) && verb == "hook" && only_corpora
+    has_our_name(machine, Path::new(program)) && verb == "hook" && are_corpora(options)
+}
+
+fn are_corpora(mut options: &[String]) -> bool {
+    loop {
+        options = match options {
+            [flag, _folder, rest @ ..] if flag == "--corpus" => rest,
+            [flag, rest @ ..] if flag.starts_with("--corpus=") => rest,
+            _ => return options.is_empty(),
+        };
+    }
 }
 
 /// The usual names count, and so does the one that this copy has or was started by.
@@ -52,12 +69,12 @@ fn bare_name(program: &Path) -> String {
         .to_owned()
 }
 
-/// Why `command` would not reach this binary, as a shell finds its program today.
-pub fn warning(machine: &Machine, command: &str) -> Option<String> {
-    let program = shlex::Shlex::new(command).next()?;
+/// Why the first of `words` would not reach this binary, as a shell finds a program today.
+pub fn warning(machine: &Machine, words: &[String]) -> Option<String> {
+    let program = words.first()?;
     let own = route::own_file(machine)?;
     let remedy = "`skills hook install`, with no `--program`, names this one.";
-    match Route::parse(&program).find(machine) {
+    match Route::parse(program).find(machine) {
         None => Some(format!(
             "`{program}` is not found from here, so the hook would not run. {remedy}"
         )),

@@ -25,9 +25,11 @@ pub struct Settings {
     /// The JSON as it was read.
     original: String,
     has_bom: bool,
+    /// Where a link leads it, if that is outside the project. It is then never written.
+    outside: Option<PathBuf>,
 }
 
-pub fn project_file(machine: &Machine) -> PathBuf {
+fn project_file(machine: &Machine) -> PathBuf {
     machine.cwd.join(".claude").join(hooks::SETTINGS)
 }
 
@@ -97,7 +99,23 @@ impl Settings {
             root,
             original: json.to_owned(),
             has_bom: text.starts_with(BOM),
+            outside: None,
         })
+    }
+
+    /// The project's file. A repository's links must not choose which file is written.
+    pub fn of_project(machine: &Machine) -> Answer<Self> {
+        let mut settings = Self::open(project_file(machine))?;
+        // In the home folder it is the user's own, which may be kept anywhere.
+        if user_file(machine).is_ok_and(|user| user == settings.path) {
+            return Ok(settings);
+        }
+        let top = paths::checkout_root(&machine.cwd).unwrap_or(&machine.cwd);
+        let top = Disk.real_path(top).unwrap_or_else(|_| top.to_owned());
+        let mut parts = settings.path.ancestors();
+        let real = parts.find_map(|part| Disk.real_path(part).ok());
+        settings.outside = real.filter(|real| !real.starts_with(top));
+        Ok(settings)
     }
 
     /// A warning, if a bad value makes the client ignore the file as it is on disk.
@@ -115,6 +133,17 @@ impl Settings {
         let mut text = self.root.to_string();
         if text == self.original {
             return Ok(false);
+        }
+        if let Some(target) = &self.outside {
+            return Err(Refusal::new(
+                format!(
+                    "{} leads outside the project, to {}",
+                    paths::show(&self.path),
+                    paths::show(target)
+                ),
+                "Nothing was written. Remove the link, or run the command where it leads. For \
+                 your own settings, use `--user`.",
+            ));
         }
         if serde_json::from_str::<Value>(&text).is_err() {
             return Err(self.refusal("has a layout that cannot be edited safely"));

@@ -124,6 +124,19 @@ impl Status {
             if let Some(entry) = entries.last() {
                 command.get_or_insert_with(|| entry.command.clone());
             }
+            for entry in &entries {
+                // The user's shell may set PATH or change folder first.
+                if entry.is_customised() {
+                    self.unmeasured.push(format!(
+                        "Whether `{}` in {path} passes {event} to the hook, and its reply back.",
+                        entry.command
+                    ));
+                } else if let Some(warning) = program::warning(machine, &entry.call.words)
+                    && !warnings.contains(&warning)
+                {
+                    warnings.push(warning);
+                }
+            }
             match entries::firing(&entries, subscription) {
                 Firing::Always => events.push(event),
                 Firing::Unknown(matcher) => {
@@ -144,7 +157,6 @@ impl Status {
         };
         self.warnings.extend(settings.ignored());
         self.warnings.extend(warnings);
-        self.warnings.extend(program::warning(machine, &command));
         self.installed.push(Installed {
             path,
             command,

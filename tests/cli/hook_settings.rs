@@ -102,3 +102,39 @@ fn settings_that_do_not_parse_are_left_alone() {
         assert_eq!(project.read(SETTINGS), text);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_project_is_not_written_through() {
+    let installed = r#"{"hooks": {"SessionStart": [{"hooks": [{"command": "skills hook"}]}]}}"#;
+    for (link, target) in [
+        (SETTINGS, "../../home/.claude/settings.json"),
+        (".claude", "../home/.claude"),
+    ] {
+        let project = Project::with(&[(USER_SETTINGS, installed)]);
+        project.link(link, target);
+        for action in ["install", "uninstall"] {
+            project.run(&["hook", action]).refused("leads outside");
+        }
+        assert_eq!(project.read(USER_SETTINGS), installed);
+    }
+
+    let project = Project::with(&[("../home/empty/keep", "")]);
+    project.link(".claude", "../home/empty");
+    project.run(&["hook", "install"]).refused("leads outside");
+    assert!(!project.root.join(SETTINGS).exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_within_the_checkout_or_of_the_user_is_followed() {
+    let project = Project::new();
+    project.commit(&[("shared.json", "{}"), ("../home/dotfiles.json", "{}")]);
+    project.link("web/.claude/settings.json", "../../shared.json");
+    project.run_in("web", &["hook", "install"]).exits(0);
+    assert_eq!(commands(&project.read("shared.json")).len(), EVENTS.len());
+
+    project.link(USER_SETTINGS, "../dotfiles.json");
+    project.run(&["hook", "install", "--user"]).exits(0);
+    assert_contains(&project.read("../home/dotfiles.json"), "SessionStart");
+}

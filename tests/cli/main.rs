@@ -12,6 +12,7 @@ mod evals;
 mod fix;
 mod gitignore;
 mod hook;
+mod hook_chained;
 mod hook_firing;
 mod hook_loads;
 #[cfg(unix)]
