@@ -37,7 +37,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: ./.github/actions/lint
+      - uses: ./
         with:
           paths: fixtures/conforming
           strict: true

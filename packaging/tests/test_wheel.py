@@ -46,7 +46,7 @@ def test_pre_commit(project):
     shutil.copytree(ROOT / "packaging" / "pre-commit", hooks / "packaging" / "pre-commit")
     for name in [".pre-commit-hooks.yaml", "setup.py", "Cargo.toml"]:
         shutil.copy(ROOT / name, hooks)
-    ids = [{"id": "skills-lint-wheel"}, {"id": "skills-audit-wheel"}]
+    ids = [{"id": name, "additional_dependencies": []} for name in ["skills-lint", "skills-audit"]]
     config = {"repos": [{"repo": str(hooks), "rev": project.commit(hooks), "hooks": ids}]}
     project.write(".pre-commit-config.yaml", json.dumps(config))
     project.commit()
@@ -59,12 +59,12 @@ def test_pre_commit(project):
 
     project.write(f"{TIDY}/SKILL.md", f"\n{SKILL}")
     project.commit()
-    assert "frontmatter" in project.run("pre-commit", "run", "skills-lint-wheel", exits=1)
+    assert "frontmatter" in project.run("pre-commit", "run", "skills-lint", exits=1)
 
     # The gate does not read this folder, and must not pass as if it had.
     (project.root / ".claude").rename(project.root / ".agents")
     project.commit()
-    project.run("pre-commit", "run", "skills-audit-wheel", exits=1)
+    project.run("pre-commit", "run", "skills-audit", exits=1)
 
     shutil.rmtree(project.root / ".agents")
     project.write("src/skills/index.ts", "")
