@@ -115,7 +115,7 @@ impl Engine<'_> {
                 .unmeasured
                 .push(format!("{folder} could not be searched: {cause}."));
         }
-        let may_quote = raised.is_empty() || views.iter().any(|view| view.skill.may_quote());
+        let may_quote = raised.is_empty() || first.skill.may_quote(first.shown_at);
 
         let mut by_file: BTreeMap<PathBuf, Vec<Raised>> = BTreeMap::new();
         for one in raised {

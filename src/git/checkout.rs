@@ -15,8 +15,8 @@ use crate::machine::Machine;
 /// The disk, with what git records of it. A tracked file has the mode that the index gives it, a
 /// link is followed even if git left it as text, and a sparse checkout has all of its files.
 pub struct Checkout {
-    /// Where there is no repository, this stands for one.
-    pub(super) cwd: PathBuf,
+    /// Where there is no repository, this folder stands for one, as an unpacked archive does.
+    pub(super) unpacked: PathBuf,
     /// The index that git gives a commit hook, which holds what is being committed.
     hook_index: Option<PathBuf>,
     /// By the top of each checkout that was asked about. `None` if it is no repository.
@@ -35,12 +35,20 @@ impl Checkout {
     /// With the files that are on disk, and no others.
     pub fn new(machine: &Machine) -> Self {
         Self {
-            cwd: machine.cwd.clone(),
+            unpacked: machine.cwd.clone(),
             hook_index: machine.path("GIT_INDEX_FILE"),
             repositories: Mutex::default(),
             ignores: Ignores::default(),
             unwritten: None,
         }
+    }
+
+    /// With `project`, and not the working directory, to stand for a repository.
+    pub fn unpacked_in(mut self, project: &Path) -> Self {
+        self.unpacked = Disk
+            .real_path(project)
+            .unwrap_or_else(|_| project.to_owned());
+        self
     }
 
     /// With what git did not write to the disk in the checkout of `project`, too.
@@ -65,9 +73,10 @@ impl Checkout {
 
     /// Whether `file` holds the blob `id`, however large it is.
     pub fn holds_blob(&self, file: &Path, id: Id) -> bool {
+        let real = self.real_path(file).unwrap_or_default();
         match self.staged(file) {
-            Some((_, staged)) if !file.exists() => staged.id == id,
-            _ => blob_id(file, id.kind()) == Some(id),
+            Some((_, staged)) if !real.exists() => staged.id == id,
+            _ => blob_id(&real, id.kind()) == Some(id),
         }
     }
 

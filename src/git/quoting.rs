@@ -26,7 +26,7 @@ pub fn may_quote(checkout: &Checkout, path: &Path) -> bool {
 /// Whether the text of `file` may be published on the word of a `link` on the way there.
 fn is_trusted(checkout: &Checkout, link: &Path, file: &Path) -> bool {
     let folder = link.parent().unwrap_or(link);
-    let unpacked = Some(checkout.cwd.as_path()).filter(|cwd| link.starts_with(cwd));
+    let unpacked = Some(checkout.unpacked.as_path()).filter(|top| link.starts_with(top));
     let top = paths::checkout_root(folder);
     let Some(project) = top.or(unpacked) else {
         // No project holds the link, so the user made it.

@@ -24,6 +24,8 @@ pub struct Candidate {
     pub path: PathBuf,
     /// Matched by name alone.
     pub guessed: bool,
+    /// Whether it is the first of that name in the folders that the client itself reads.
+    pub is_served: bool,
 }
 
 /// An invoked name in its parts: `plugin:skill`, or `skill` alone.
@@ -76,6 +78,7 @@ impl Corpora {
                 candidates.push(Candidate {
                     path,
                     guessed: true,
+                    is_served: candidates.is_empty(),
                 });
             }
         }
@@ -98,7 +101,11 @@ fn find_in_plugin(corpus: &Path, name: &SkillName<'_>, bodies: &Bodies) -> Optio
         _ => true,
     };
     let path = find(corpus, name.skill, bodies)?;
-    Some(Candidate { path, guessed })
+    Some(Candidate {
+        path,
+        guessed,
+        is_served: false,
+    })
 }
 
 /// The body in `corpus` whose folder, or else whose `name`, is `skill`. One that was there at the

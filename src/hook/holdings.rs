@@ -5,10 +5,11 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::body::{Content, is_same_file};
+use super::body::{Content, identity, is_same_file};
 use super::corpora::{Candidate, Corpora};
 use super::state::{Awaited, Bodies, Conversation, Held, Loaded};
 use crate::agent::claude_code::hooks::{Event, EventKind, Invocation};
+use crate::fs::Files;
 
 /// The client writes its transcript a little after the event.
 const PROMPTS_TO_WAIT: u8 = 3;
@@ -17,16 +18,22 @@ const PROMPTS_TO_WAIT_AGAIN: u8 = 1;
 
 impl Conversation {
     /// Brings the holdings up to date with one event.
-    pub fn follow(&mut self, event: &Event, corpora: &Corpora, bodies: &mut Bodies) {
+    pub fn follow(
+        &mut self,
+        event: &Event,
+        corpora: &Corpora,
+        bodies: &mut Bodies,
+        files: &dyn Files,
+    ) {
         if let EventKind::Invoked(invocation) = &event.kind {
             self.await_load(invocation);
-            self.hold_by_name(&invocation.name, corpora, bodies);
+            self.hold_by_name(&invocation.name, corpora, bodies, files);
         }
         if event.transcript.is_none() {
             self.awaited.clear();
         }
         if !self.awaited.is_empty() {
-            self.read_transcript(event, bodies);
+            self.read_transcript(event, bodies, files);
         }
         match event.kind {
             EventKind::Prompted => self.count_prompt(),
@@ -42,7 +49,13 @@ impl Conversation {
         self.awaited.retain(|awaited| awaited.prompts_left > 0);
     }
 
-    fn hold_by_name(&mut self, name: &str, corpora: &Corpora, bodies: &mut Bodies) {
+    fn hold_by_name(
+        &mut self,
+        name: &str,
+        corpora: &Corpora,
+        bodies: &mut Bodies,
+        files: &dyn Files,
+    ) {
         let mut candidates = self.held_as(name);
         if candidates.is_empty() {
             candidates = corpora.candidates(name, bodies);
@@ -51,7 +64,7 @@ impl Conversation {
             self.unwatched.insert(name.to_owned());
         }
         for candidate in candidates {
-            self.hold_candidate(name, candidate, bodies);
+            self.hold_candidate(name, candidate, bodies, files);
         }
     }
 
@@ -82,6 +95,7 @@ impl Conversation {
                 candidates.push(Candidate {
                     path: held.path.clone(),
                     guessed: held.guessed,
+                    is_served: false,
                 });
             }
         }
@@ -94,8 +108,18 @@ impl Conversation {
             .find(|held| is_same_file(&held.path, path))
     }
 
-    fn hold_candidate(&mut self, name: &str, candidate: Candidate, bodies: &mut Bodies) {
-        let latest = bodies.keep(&Content::read(&candidate.path));
+    fn hold_candidate(
+        &mut self,
+        name: &str,
+        candidate: Candidate,
+        bodies: &mut Bodies,
+        files: &dyn Files,
+    ) {
+        let content = Content::read(&candidate.path);
+        // A file that is as it was at the start is what the client serves, whenever it read it.
+        let is_loaded =
+            candidate.is_served && bodies.start.get(&candidate.path) == Some(&content.version());
+        let latest = bodies.keep_if(is_loaded || files.may_quote(&candidate.path), &content);
         if let Some(held) = self.held_at(&candidate.path) {
             held.loaded.latest = latest;
             return;
@@ -104,6 +128,7 @@ impl Conversation {
         let first = bodies.start.get(&candidate.path).unwrap_or(&latest).clone();
         self.held.push(Held {
             name: name.to_owned(),
+            loaded_from: is_loaded.then(|| identity(&candidate.path)),
             path: candidate.path,
             told: first.clone(),
             told_at: None,

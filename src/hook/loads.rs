@@ -12,7 +12,7 @@ use super::state::{Awaited, Bodies, Conversation, Held, Loaded};
 use crate::agent::claude_code::hooks::Event;
 use crate::agent::claude_code::template::Values;
 use crate::agent::claude_code::transcript::{self, Load};
-use crate::fs::paths;
+use crate::fs::{Files, paths};
 use crate::skill::BODY;
 
 /// Where each file is among a conversation's held bodies, by its [`identity`].
@@ -22,13 +22,14 @@ type Positions = HashMap<PathBuf, usize>;
 struct Served<'a> {
     name: String,
     path: PathBuf,
+    may_quote: bool,
     given: Given<'a>,
     at: Option<SystemTime>,
 }
 
 impl Conversation {
     /// Holds each skill that the transcript has gained since it was last read, as last loaded.
-    pub fn read_transcript(&mut self, event: &Event, bodies: &mut Bodies) {
+    pub fn read_transcript(&mut self, event: &Event, bodies: &mut Bodies, files: &dyn Files) {
         let mut latest = BTreeMap::new();
         for load in self.new_loads(event) {
             latest.insert(load.folder.clone(), load);
@@ -38,7 +39,7 @@ impl Conversation {
         }
         let mut positions = self.positions();
         for load in latest.values() {
-            self.take_load(load, &mut positions, bodies);
+            self.take_load(load, &mut positions, bodies, files);
         }
     }
 
@@ -62,7 +63,13 @@ impl Conversation {
         }
     }
 
-    fn take_load(&mut self, load: &Load, positions: &mut Positions, bodies: &mut Bodies) {
+    fn take_load(
+        &mut self,
+        load: &Load,
+        positions: &mut Positions,
+        bodies: &mut Bodies,
+        files: &dyn Files,
+    ) {
         let path = load.folder.join(BODY);
         let mut name = paths::last_name(&load.folder);
         let mut invocation = None;
@@ -88,6 +95,7 @@ impl Conversation {
         };
         let served = Served {
             name,
+            may_quote: files.may_quote(&path),
             path,
             given: Given {
                 text: &load.text,
@@ -157,6 +165,7 @@ impl Served<'_> {
             told_at: None,
             stamp: None,
             guessed: false,
+            loaded_from: None,
         }
     }
 
@@ -209,7 +218,7 @@ impl Served<'_> {
             Verdict::Inconclusive if is_written_since => return Version::unknown(),
             Verdict::Inconclusive | Verdict::Same => current,
         };
-        bodies.keep(&Content::Text(text))
+        bodies.keep_if(self.may_quote, &Content::Text(text))
     }
 }
 

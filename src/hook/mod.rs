@@ -31,6 +31,7 @@ use crate::agent::claude_code::hooks::{Event, EventKind};
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::paths;
+use crate::git::Checkout;
 use crate::machine::Machine;
 
 /// Answers one event. `extra_corpora` are the folders that `--corpus` named.
@@ -54,20 +55,21 @@ fn handle(event: &Event, machine: &Machine, extra_corpora: &[PathBuf]) -> Answer
     let mut conversation =
         stored.unwrap_or_else(|| Conversation::new(&event.session, event.project(machine)));
     let corpora = Corpora::of(machine, &conversation.project, extra_corpora);
-    let mut bodies = stored_bodies.unwrap_or_else(|| Bodies::at_start(corpora.bodies()));
+    let files = Checkout::new(machine).unpacked_in(&conversation.project);
+    let mut bodies = stored_bodies.unwrap_or_else(|| Bodies::at_start(corpora.bodies(), &files));
 
     match event.kind {
         EventKind::Started => {}
         EventKind::Cleared => conversation.skip_transcript(event),
-        EventKind::Resumed => conversation.read_transcript(event, &mut bodies),
+        EventKind::Resumed => conversation.read_transcript(event, &mut bodies, &files),
         // It was under way before its state existed: a late install, or damage.
-        _ if is_new => conversation.read_transcript(event, &mut bodies),
+        _ if is_new => conversation.read_transcript(event, &mut bodies, &files),
         _ => {}
     }
-    conversation.follow(event, &corpora, &mut bodies);
+    conversation.follow(event, &corpora, &mut bodies, &files);
 
     // The notice goes out before it is saved as told, so a kill can repeat one but never lose one.
-    if let Some(notice) = conversation.take_notice(&mut bodies)
+    if let Some(notice) = conversation.take_notice(&mut bodies, &files)
         && frame::notice(event, &notice).is_err()
     {
         return Ok(());

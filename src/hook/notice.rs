@@ -6,7 +6,7 @@ use super::body::{Content, Stamp, Version};
 use super::state::{Bodies, Conversation, Held, Loaded};
 use crate::agent::claude_code::hooks::CONTEXT_LIMIT;
 use crate::agent::utf16_length;
-use crate::fs::paths;
+use crate::fs::{Files, NOT_QUOTED, paths};
 use crate::syntax::edit;
 
 /// Kept free for the line that counts the changes which did not fit.
@@ -38,10 +38,10 @@ impl Change<'_> {
 
 impl Conversation {
     /// The notice of every change, if there is one. Each that it names is marked as told.
-    pub fn take_notice(&mut self, bodies: &mut Bodies) -> Option<String> {
+    pub fn take_notice(&mut self, bodies: &mut Bodies, files: &dyn Files) -> Option<String> {
         let mut changes = Vec::new();
         for held in &mut self.held {
-            changes.extend(find_change(held, bodies));
+            changes.extend(find_change(held, bodies, files));
         }
         if changes.is_empty() {
             return None;
@@ -96,7 +96,11 @@ fn tell(changes: Vec<Change<'_>>) -> String {
 }
 
 /// Compares the file with what was last told, and renews the stamp if they agree.
-fn find_change<'a>(held: &'a mut Held, bodies: &mut Bodies) -> Option<Change<'a>> {
+fn find_change<'a>(
+    held: &'a mut Held,
+    bodies: &mut Bodies,
+    files: &dyn Files,
+) -> Option<Change<'a>> {
     let stamp = Stamp::of(&held.path);
     let looked_at = SystemTime::now();
     if held.stamp == Some(stamp) {
@@ -104,7 +108,8 @@ fn find_change<'a>(held: &'a mut Held, bodies: &mut Bodies) -> Option<Change<'a>
     }
     held.stamp = None;
     let content = Content::read(&held.path);
-    let now = bodies.keep(&content);
+    let may_quote = held.may_quote(files);
+    let now = bodies.keep_if(may_quote, &content);
     if now == held.told {
         // A file this fresh could change again and keep its stamp.
         if stamp.is_before(looked_at) {
@@ -114,7 +119,11 @@ fn find_change<'a>(held: &'a mut Held, bodies: &mut Bodies) -> Option<Change<'a>
     }
     Some(Change {
         headline: headline(held, &content),
-        detail: detail(bodies.texts.get(&held.told), &content),
+        detail: if may_quote {
+            detail(bodies.texts.get(&held.told), &content)
+        } else {
+            format!(" It is {NOT_QUOTED}.\n")
+        },
         held,
         now,
     })

@@ -8,8 +8,9 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::body::{Content, Stamp, Version};
+use super::body::{Content, Stamp, Version, identity};
 use crate::format;
+use crate::fs::Files;
 
 /// The number of the stored format.
 pub const FORMAT: u32 = 1;
@@ -51,6 +52,9 @@ pub struct Held {
     pub stamp: Option<Stamp>,
     /// Matched by name alone. The transcript can overrule it.
     pub guessed: bool,
+    /// The file behind `path`, where the client is known to have loaded that very file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loaded_from: Option<PathBuf>,
 }
 
 /// What the client may have loaded, and so may attach again after a compaction.
@@ -106,6 +110,11 @@ impl Conversation {
 }
 
 impl Held {
+    /// Whether the model may be given the file's text. It has had that of a file which it loaded.
+    pub fn may_quote(&self, files: &dyn Files) -> bool {
+        files.may_quote(&self.path) || self.loaded_from == Some(identity(&self.path))
+    }
+
     fn is_untouched(&self) -> bool {
         self.stamp == Some(Stamp::of(&self.path))
     }
@@ -135,7 +144,7 @@ impl From<Loaded> for [Version; 2] {
 
 impl Bodies {
     /// Records the files at `paths`, for a conversation that begins now.
-    pub fn at_start(paths: Vec<PathBuf>) -> Self {
+    pub fn at_start(paths: Vec<PathBuf>, files: &dyn Files) -> Self {
         let mut bodies = Self {
             is_changed: true,
             ..Self::default()
@@ -147,14 +156,19 @@ impl Bodies {
                 continue;
             };
             size += text.len();
-            let version = if size <= TEXT_BUDGET {
-                bodies.keep(&content)
-            } else {
-                content.version()
-            };
+            let version = bodies.keep_if(size <= TEXT_BUDGET && files.may_quote(&path), &content);
             bodies.start.insert(path, version);
         }
         bodies
+    }
+
+    /// Keeps the text only if it is `wanted`. A later diff would quote it.
+    pub fn keep_if(&mut self, wanted: bool, content: &Content) -> Version {
+        if wanted {
+            self.keep(content)
+        } else {
+            content.version()
+        }
     }
 
     /// Keeps the text, for a later diff.

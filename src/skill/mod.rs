@@ -156,14 +156,18 @@ impl<'a> Skill<'a> {
         !is_linked || self.files().may_quote(&location.path())
     }
 
-    /// Whether it may quote all of the skill. A message on one file can hold another's words.
-    pub fn may_quote(&self) -> bool {
+    /// Whether it may quote all of the skill, as it is reached at `folder`. A message on one file
+    /// can hold another's words.
+    pub fn may_quote(&self, folder: &Path) -> bool {
         let bundle = self.bundle();
         let is_behind_link =
             |file: &&PathBuf| bundle.links.iter().any(|link| file.starts_with(link));
-        let mut linked = bundle.files.iter().filter(is_behind_link);
-        self.may_quote_body()
-            && linked.all(|file| self.files().may_quote(&self.location.folder.join(file)))
+        let mut files = bundle
+            .files
+            .iter()
+            .filter(is_behind_link)
+            .chain([&self.body.path]);
+        files.all(|file| self.files().may_quote(&folder.join(file)))
     }
 
     pub fn is_body(&self, document: &Document) -> bool {

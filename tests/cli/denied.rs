@@ -17,7 +17,7 @@ fn set_mode(project: &Project, path: &str, mode: u32) {
 }
 
 /// Runs `skills` while `path` has `mode`. Modes do not bind root, so `nobody` runs in its place.
-fn run_locked(project: &Project, path: &str, mode: u32, args: &[&str]) -> Ran {
+pub fn run_locked(project: &Project, path: &str, mode: u32, args: &[&str]) -> Ran {
     let mut command = project.command(BINARY);
     if rustix::process::geteuid().is_root() {
         let reachable = project.root.with_file_name("skills");

@@ -2,14 +2,19 @@
 
 mod audit;
 #[cfg(unix)]
+mod checkouts;
+#[cfg(unix)]
 mod denied;
 mod diff;
+mod diff_gate;
 mod drift;
 #[cfg(unix)]
 mod drift_links;
 mod drift_options;
 mod evals;
 mod fix;
+#[cfg(unix)]
+mod gates;
 mod gitignore;
 mod hook;
 mod hook_chained;
@@ -38,6 +43,8 @@ mod lint_upload;
 mod list;
 mod matching;
 mod powers;
+#[cfg(unix)]
+mod quoting;
 #[cfg(unix)]
 mod recorded;
 mod review;
