@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
@@ -134,6 +135,19 @@ impl Machine {
     pub fn find_program(&self, program: impl AsRef<OsStr>) -> Option<PathBuf> {
         which::which_in(program, self.variable("PATH"), &self.cwd).ok()
     }
+}
+
+/// The `git` on PATH, without `GIT_DIR` and the other variables that git gives its hooks.
+pub fn git_command() -> Option<Command> {
+    // A relative entry in PATH would run a `git` that the project brought with it.
+    let mut found = which::which_in_global("git", env::var_os("PATH")).ok()?;
+    let mut git = Command::new(found.find(|program| program.is_absolute())?);
+    for (name, _) in env::vars_os().map(with_usual_case) {
+        if name.as_encoded_bytes().starts_with(b"GIT_") {
+            git.env_remove(name);
+        }
+    }
+    Some(git)
 }
 
 /// Windows ignores the case of a variable's name, and spells one of them `Path`.

@@ -66,7 +66,7 @@ fn drift(request: &Request<'_>) -> Answer<Report> {
     };
     let mut history = History::new(&repository);
     let mut notes = vec![BOUND.to_owned()];
-    let range = range(&repository, &mut history, request.start, &mut notes)?;
+    let range = range(&mut history, request.start, &mut notes)?;
     if !request.worktree {
         notes.push("Uncommitted edits are not history; --worktree adds them.".into());
     }
@@ -104,15 +104,10 @@ fn corpora(request: &Request<'_>) -> Vec<Corpus> {
     typed.map(|path| Corpus::new(request.root, path)).collect()
 }
 
-fn range(
-    repository: &Repository,
-    history: &mut History<'_>,
-    start: Start<'_>,
-    notes: &mut Vec<String>,
-) -> Answer<Range> {
-    let head = repository.head()?;
+fn range(history: &mut History<'_>, start: Start<'_>, notes: &mut Vec<String>) -> Answer<Range> {
+    let head = history.head()?;
     let (base, since) = match start {
-        Start::Ref(revision) => (repository.resolve(revision)?, None),
+        Start::Ref(revision) => (history.resolve(revision)?, None),
         Start::Time(text) => {
             let time = git::parse_time(text)?;
             let seconds = time.timestamp().as_second();

@@ -25,7 +25,7 @@ pub struct Commit {
 
 /// The commits of a repository, read as they are asked for.
 pub struct History<'a> {
-    repository: &'a Repository,
+    pub(super) repository: &'a Repository,
     commits: HashMap<Id, Rc<Commit>>,
 }
 
@@ -41,7 +41,7 @@ impl<'a> History<'a> {
         if let Some(known) = self.commits.get(&id) {
             return Ok(known.clone());
         }
-        let mut commit = read(self.repository, id)?;
+        let mut commit = read(self.repository, self.repository.replacement(id))?;
         if self.repository.is_boundary(id) {
             commit.parents.clear();
         }

@@ -1,4 +1,5 @@
-//! Reading a git repository. The only importer of gix; nothing here runs a program or writes.
+//! Reading a git repository. The only importer of gix. Nothing here writes, and only `reftable`
+//! runs a program.
 
 mod checkout;
 mod follow;
@@ -7,6 +8,7 @@ mod ignores;
 mod index;
 mod packs;
 mod quoting;
+mod reftable;
 mod revision;
 mod snapshot;
 mod time;
@@ -17,7 +19,7 @@ use std::cell::RefCell;
 use std::error::Error;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use gix::ObjectId as Id;
 use gix::bstr::ByteSlice;
@@ -29,6 +31,7 @@ pub use self::history::History;
 pub use self::ignores::{Ignores, Patterns, common_folder};
 pub use self::index::Index;
 use self::packs::Packs;
+use self::reftable::Roots;
 pub use self::snapshot::Snapshot;
 pub use self::time::parse_time;
 pub use self::trees::{Item, ItemKind, Tree};
@@ -48,6 +51,9 @@ pub struct Repository {
     boundary: Vec<Id>,
     /// The file in which git keeps each commit's tree, parents and time, if there is one.
     graph: Option<Arc<gix::commitgraph::Graph>>,
+    is_reftable: bool,
+    /// In a reftable repository, known once a ref has been resolved.
+    roots: Arc<OnceLock<Roots>>,
     packs: Arc<Mutex<Packs>>,
     trees: RefCell<HashMap<Id, Arc<Tree>>>,
 }
@@ -70,16 +76,14 @@ impl Repository {
         let options = gix::open::Options::isolated()
             .filter_config_section(|_| true)
             .config_overrides([DELTA_CACHE]);
-        let opened = gix::open_opts(top, options);
-        match &opened {
-            Ok(git) => refuse_reftable(git.common_dir())?,
-            Err(_) => refuse_reftable(&top.join(".git"))?,
-        }
-        let git = opened.map_err(|error| damaged("the repository", &error))?;
+        let git =
+            gix::open_opts(top, options).map_err(|error| damaged("the repository", &error))?;
         Ok(Self {
             boundary: shallow_boundary(&git)?,
             top: top.to_owned(),
             graph: git.commit_graph_if_enabled().ok().flatten().map(Arc::new),
+            is_reftable: git.common_dir().join("reftable").is_dir(),
+            roots: Arc::default(),
             packs: Arc::new(Mutex::new(Packs::open(&git))),
             trees: RefCell::default(),
             git,
@@ -104,16 +108,6 @@ impl Repository {
 /// A name from a tree, as the file system spells it.
 pub fn os_name(name: &[u8]) -> OsString {
     name.to_os_str_lossy().into_owned()
-}
-
-fn refuse_reftable(git_dir: &Path) -> Answer<()> {
-    if git_dir.join("reftable").is_dir() {
-        return Err(Refusal::new(
-            "the repository keeps its refs in the reftable format, which cannot be read",
-            "Convert it with `git refs migrate --ref-format=files`, or use a clone in that format.",
-        ));
-    }
-    Ok(())
 }
 
 fn shallow_boundary(git: &gix::Repository) -> Answer<Vec<Id>> {

@@ -5,35 +5,69 @@ use gix::remote::Direction;
 use super::{History, Id, Repository, damaged, parse_time};
 use crate::exit::{Answer, Refusal};
 
-impl Repository {
+impl History<'_> {
     /// The commit that is checked out.
-    pub fn head(&self) -> Answer<Id> {
-        let head = self.git.head().map_err(|error| damaged("HEAD", &error))?;
-        let Some(id) = head.id() else {
+    pub fn head(&mut self) -> Answer<Id> {
+        let Some(id) = self.repository.head_id()? else {
             return Err(Refusal::new(
                 "the repository has no history yet: HEAD names no commit",
                 "Commit the skills first.",
             ));
         };
-        History::new(self).commit(id.detach())?;
-        Ok(id.detach())
+        self.commit(id)?;
+        Ok(id)
+    }
+
+    /// The commit that `revision` peels to.
+    ///
+    /// The usual spellings need no search, for which gix would open every pack a second time and
+    /// read commits that the walk must then read again.
+    pub fn resolve(&mut self, revision: &str) -> Answer<Id> {
+        if let Some(generations) = generations_before_head(revision) {
+            let mut id = self.head()?;
+            for _ in 0..generations {
+                let parent = self.commit(id)?.parents.first().copied();
+                id = parent.ok_or_else(|| self.repository.no_such_commit(revision))?;
+            }
+            self.commit(id)?;
+            return Ok(id);
+        }
+        if let Ok(id) = Id::from_hex(revision.as_bytes())
+            && id.kind() == self.repository.git.object_hash()
+            && self.commit(id).is_ok()
+        {
+            return Ok(id);
+        }
+        self.repository.search(revision)
+    }
+}
+
+impl Repository {
+    /// The commit that is checked out.
+    pub fn head(&self) -> Answer<Id> {
+        History::new(self).head()
     }
 
     /// The commit that `revision` peels to.
     pub fn resolve(&self, revision: &str) -> Answer<Id> {
-        // A full id needs no search, for which gix would open every pack a second time.
-        if let Ok(id) = Id::from_hex(revision.as_bytes())
-            && id.kind() == self.git.object_hash()
-            && History::new(self).commit(id).is_ok()
-        {
-            return Ok(id);
+        History::new(self).resolve(revision)
+    }
+
+    fn head_id(&self) -> Answer<Option<Id>> {
+        if self.is_reftable {
+            return Ok(self.reftable_roots()?.head);
         }
+        let head = self.git.head().map_err(|error| damaged("HEAD", &error))?;
+        Ok(head.id().map(gix::Id::detach))
+    }
+
+    fn search(&self, revision: &str) -> Answer<Id> {
         let spelled = with_full_time(revision)?.or_else(|| self.with_local_upstream(revision));
         let spelled = spelled.as_deref().unwrap_or(revision);
-        if let Some(id) = self.parse(spelled)
-            && !self.is_past_boundary(spelled, id.detach())
+        if let Some(id) = self.parse(spelled)?
+            && !self.is_past_boundary(spelled, id)
         {
-            let object = id.object();
+            let object = self.git.find_object(id);
             let object = object.map_err(|error| damaged(&format!("object {id}"), &error))?;
             if let Ok(commit) = object.peel_to_commit() {
                 return Ok(commit.id);
@@ -48,11 +82,33 @@ impl Repository {
         Err(self.no_such_commit(revision))
     }
 
-    fn parse(&self, revision: &str) -> Option<gix::Id<'_>> {
+    /// The object that `revision` names.
+    fn parse(&self, revision: &str) -> Answer<Option<Id>> {
         if revision.is_empty() {
-            return None;
+            return Ok(None);
         }
-        self.git.rev_parse_single(revision).ok()
+        if self.is_reftable {
+            return self.parse_in_reftable(revision);
+        }
+        let revision = with_dot_for_any_character(revision);
+        let from_refs = self.parse_with_gix(&revision);
+        let Some(pattern) = revision.strip_prefix(":/").filter(|rest| !rest.is_empty()) else {
+            return Ok(from_refs);
+        };
+        // Git takes the newest match from any ref or from HEAD, which gix leaves out if detached.
+        let from_head = self.parse_with_gix(&format!("HEAD^{{/{pattern}}}"));
+        let (Some(from_refs), Some(from_head)) = (from_refs, from_head) else {
+            return Ok(from_refs.or(from_head));
+        };
+        let mut history = History::new(self);
+        if history.commit(from_head)?.time >= history.commit(from_refs)?.time {
+            return Ok(Some(from_head));
+        }
+        Ok(Some(from_refs))
+    }
+
+    fn parse_with_gix(&self, revision: &str) -> Option<Id> {
+        Some(self.git.rev_parse_single(revision).ok()?.detach())
     }
 
     /// gix follows `^` to a parent that a shallow clone has only the id of.
@@ -60,22 +116,21 @@ impl Repository {
         !self.boundary.is_empty() && revision.contains('^') && !self.git.has_object(id)
     }
 
-    /// `HEAD~9` fails alike where history ends and where it is damaged. Walking it tells which.
+    /// `main~9` fails alike where history ends and where it is damaged. Walking it tells which.
     fn refuse_if_damaged(&self, revision: &str) -> Answer<()> {
-        self.head()?;
+        let mut history = History::new(self);
+        history.head()?;
         let Some((start, _)) = revision.split_once(['~', '^']) else {
             return Ok(());
         };
-        let Some(start) = self.parse(start) else {
+        let Some(start) = self.parse(start)? else {
             return Ok(());
         };
-        if start
-            .header()
-            .is_ok_and(|header| !header.kind().is_commit())
-        {
+        let header = self.git.find_header(start);
+        if header.is_ok_and(|header| !header.kind().is_commit()) {
             return Ok(());
         }
-        History::new(self).first_parent_at(start.detach(), i64::MIN)?;
+        history.first_parent_at(start, i64::MIN)?;
         Ok(())
     }
 
@@ -110,6 +165,38 @@ impl Repository {
     }
 }
 
+/// 0 for `HEAD`, and 20 for `HEAD~20`.
+fn generations_before_head(revision: &str) -> Option<u32> {
+    if revision == "HEAD" {
+        return Some(0);
+    }
+    let digits = revision.strip_prefix("HEAD~")?;
+    digits.parse().ok().filter(|_| !digits.starts_with('+'))
+}
+
+/// Where the regular expression starts in `:/pattern` or `main^{/pattern}`.
+fn pattern_start(revision: &str) -> Option<usize> {
+    if revision.starts_with(":/") {
+        return Some(":/".len());
+    }
+    Some(revision.find("^{/")? + "^{/".len())
+}
+
+/// In git's regular expressions, `.` matches a line end too.
+fn with_dot_for_any_character(revision: &str) -> String {
+    let Some(start) = pattern_start(revision) else {
+        return revision.to_owned();
+    };
+    let (before, pattern) = revision.split_at(start);
+    match pattern.strip_prefix("!-") {
+        Some(negated) => format!("{before}!-(?s){negated}"),
+        // `!!` stands for one `!`.
+        None if pattern.starts_with("!!") => format!("{before}(?s){}", &pattern[1..]),
+        None if pattern.is_empty() || pattern.starts_with('!') => revision.to_owned(),
+        None => format!("{before}(?s){pattern}"),
+    }
+}
+
 /// Spells out the time in `main@{30 min ago}`, so that it is read as `--since` reads one.
 fn with_full_time(revision: &str) -> Answer<Option<String>> {
     let Some((branch, mark, rest)) = split_at_mark(revision) else {
@@ -126,6 +213,9 @@ fn with_full_time(revision: &str) -> Answer<Option<String>> {
 /// `main`, `u` and `~2` for `main@{u}~2`.
 fn split_at_mark(revision: &str) -> Option<(&str, &str, &str)> {
     let (branch, rest) = revision.split_once("@{")?;
+    if pattern_start(branch).is_some() {
+        return None;
+    }
     let (mark, rest) = rest.split_once('}')?;
     Some((branch, mark, rest))
 }

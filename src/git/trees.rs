@@ -127,7 +127,7 @@ impl Repository {
             return Ok(known.clone());
         }
         let tree = self
-            .tree_bytes(id)
+            .tree_bytes(self.replacement(id))
             .and_then(|bytes| Tree::decode(bytes, id.kind()));
         let tree = Arc::new(tree.map_err(|error| damaged(&format!("tree {id}"), &error))?);
         self.trees.borrow_mut().insert(id, tree.clone());
@@ -154,7 +154,7 @@ impl Repository {
         if self.blob_size(id)? > FILE_LIMIT {
             return Err(too_large());
         }
-        match self.git.find_object(id) {
+        match self.git.find_object(self.replacement(id)) {
             Ok(object) => Ok(object.detach().data),
             Err(error) => Err(bad_blob(id, &error)),
         }
@@ -162,7 +162,7 @@ impl Repository {
 
     /// The length of a file in bytes, without reading it.
     pub fn blob_size(&self, id: Id) -> io::Result<u64> {
-        let header = self.git.try_find_header(id);
+        let header = self.git.try_find_header(self.replacement(id));
         let Some(header) = header.map_err(|error| bad_blob(id, &error))? else {
             let cause = format!("blob {id} is missing from this clone");
             return Err(io::Error::new(ErrorKind::NotFound, cause));

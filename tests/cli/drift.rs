@@ -137,9 +137,6 @@ fn each_refusal_has_its_own_reason() {
     project
         .run_in("cache", &since_head)
         .refused("never tracked");
-
-    project.write(".git/reftable/tables.list", "");
-    project.run(&since_head).refused("reftable");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod drift;
 #[cfg(unix)]
 mod drift_links;
 mod drift_options;
+mod drift_refs;
 mod evals;
 mod fix;
 #[cfg(unix)]
