@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
 use crate::exit::{Answer, Exit, Refusal};
@@ -167,6 +167,9 @@ fn refuse(machine: &Machine, verb: &Verb, refusal: &Refusal) -> Printed {
 
 /// Help and the version are answers. clap's own code for the rest, 2, would read as a failed gate.
 fn usage(machine: &Machine, error: &clap::Error) -> Printed {
+    let options = options(&machine.arguments);
+    let color = asked_color(options).unwrap_or_default();
+    colorchoice_clap::Color { color }.write_global();
     if !error.use_stderr() {
         return Printed::answered(output::usage(error));
     }
@@ -176,7 +179,7 @@ fn usage(machine: &Machine, error: &clap::Error) -> Printed {
         reference: None,
         unreadable: &reason,
     };
-    let wants_json = asks_for_json(&machine.arguments);
+    let wants_json = asks_for_json(options);
     let written = output::usage(error).and(output::json_if(wants_json, &record));
     Printed {
         exit: Exit::Refused,
@@ -184,13 +187,31 @@ fn usage(machine: &Machine, error: &clap::Error) -> Printed {
     }
 }
 
-/// Whether a command line that could not be parsed has any of the ways to ask for JSON.
-fn asks_for_json(words: &[OsString]) -> bool {
-    let options = words.split(|word| word == "--").next().unwrap_or_default();
-    let in_one_word = options
-        .iter()
-        .any(|word| word == "--json" || word == "--format=json");
-    in_one_word || options.windows(2).any(|pair| pair == ["--format", "json"])
+/// The words before `--`. They are searched where clap stopped early, at help or at a mistake.
+fn options(words: &[OsString]) -> &[OsString] {
+    words.split(|word| word == "--").next().unwrap_or_default()
+}
+
+/// The last value that is given as `NAME VALUE` or as `NAME=VALUE`.
+fn value_of<'a>(options: &'a [OsString], name: &str) -> Option<&'a str> {
+    let mut value = None;
+    let mut words = options.iter().map(|word| word.to_str().unwrap_or_default());
+    while let Some(word) = words.next() {
+        match word.split_once('=') {
+            Some((given, joined)) if given == name => value = Some(joined),
+            None if word == name => value = words.next(),
+            _ => {}
+        }
+    }
+    value
+}
+
+fn asked_color(options: &[OsString]) -> Option<ColorChoice> {
+    ColorChoice::from_str(value_of(options, "--color")?, false).ok()
+}
+
+fn asks_for_json(options: &[OsString]) -> bool {
+    options.iter().any(|word| word == "--json") || value_of(options, "--format") == Some("json")
 }
 
 /// The first paragraph of clap's message, on one line and less its `error:`.

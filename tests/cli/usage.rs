@@ -51,6 +51,28 @@ fn colour_is_off_unless_asked_for() {
 }
 
 #[test]
+fn help_and_usage_errors_heed_the_choice_of_colour() {
+    let project = Project::new();
+    for line in [
+        "--color WHEN --help",
+        "--help --color=WHEN",
+        "drift -h --color WHEN",
+        "--color WHEN help lint",
+        "--color WHEN",
+        "audit --nope --color WHEN",
+    ] {
+        for (when, against) in [("never", "CLICOLOR_FORCE"), ("always", "NO_COLOR")] {
+            let line = line.replace("WHEN", when);
+            let args: Vec<&str> = line.split(' ').collect();
+            let ran = project.run_with(&args, |command| command.env(against, "1"));
+            let printed = ran.out + &ran.err;
+            assert_contains(&printed, "Usage:");
+            assert_eq!(printed.contains(ESCAPE), when == "always", "{line}");
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_keeps_the_verdict() {
     let project = Project::with(&[("claude/skills/tidy/SKILL.md", &skill("tidy", ""))]);
     for (verb, code) in [("audit", 2), ("lint", 0)] {
