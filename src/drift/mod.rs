@@ -72,7 +72,9 @@ fn drift(request: &Request<'_>) -> Answer<Report> {
     }
 
     let mut watch = Watch::new(Follower::new(repository.clone()), &corpora);
-    let survey = Survey::take(&mut watch, history.commit(range.head)?.tree, root)?;
+    let head_tree = history.commit(range.head)?.tree;
+    let survey = Survey::take(&mut watch, head_tree, root)?;
+    survey.note_internal_corpus(&mut watch, head_tree, root)?;
     let mut walk = Walk::new(&mut history, &mut watch);
     let (moved, mut unmeasured) = moved_bodies(&mut walk, &range, &survey, request)?;
     let mut uncommitted = None;

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::corpus::{Corpus, Part};
 use super::report::Unmeasured;
-use super::watch::{Bodies, Route, Watch};
+use super::watch::{Bodies, Route, Watch, why_unknown};
 use crate::exit::{Answer, Refusal};
 use crate::fs::{Disk, Entry, Files, Kind, find, leads_nowhere, paths};
-use crate::git::{Found, Id, Place};
-use crate::skill::BODY;
+use crate::git::{Follower, Found, Id, Place};
+use crate::skill::{BODY, CORPORA};
 
 /// What the corpora hold now.
 #[derive(Default)]
@@ -59,6 +59,27 @@ impl Survey {
         self.committed.get(path).or_else(|| self.linked.get(path))
     }
 
+    /// Notes the corpus that a project keeps for itself, if it is there and is not watched.
+    pub fn note_internal_corpus(&self, watch: &mut Watch<'_>, head: Id, root: &Path) -> Answer<()> {
+        let [_, internal] = CORPORA;
+        let path = root.join(internal);
+        let Some(real) = real_folder(&mut watch.follower, head, &path)? else {
+            return Ok(());
+        };
+        let plain = watch.corpora.iter().filter(|corpus| corpus.depth() == 0);
+        for folder in plain
+            .map(|corpus| &corpus.base)
+            .chain(self.folders.iter().flatten())
+        {
+            if real_folder(&mut watch.follower, head, folder)?.as_ref() == Some(&real) {
+                return Ok(());
+            }
+        }
+        let cause = format!("is here too, and was not read; --corpus {internal} reads it");
+        watch.unmeasured.add(&path, &cause);
+        Ok(())
+    }
+
     /// Refuses a corpus in which the watch has seen no body: history can say nothing of it.
     pub fn require_skills(&self, watch: &mut Watch<'_>, head: Id, root: &Path) -> Answer<()> {
         for (number, corpus) in watch.corpora.iter().enumerate() {
@@ -78,6 +99,17 @@ impl Survey {
         }
         Ok(())
     }
+}
+
+/// The folder that `path` leads to on disk, or else in `head`, of which the disk may lack a part.
+fn real_folder(follower: &mut Follower, head: Id, path: &Path) -> Answer<Option<PathBuf>> {
+    if path.is_dir() {
+        return Ok(Disk.real_path(path).ok());
+    }
+    let place = follower.follow(head, path)?;
+    let may_be_folder =
+        matches!(place.found, Found::Folder(_)) || why_unknown(place.found).is_some();
+    Ok(may_be_folder.then_some(place.real))
 }
 
 /// The refusal for the first of `corpora` that is not on disk.

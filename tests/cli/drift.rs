@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use crate::support::{Project, Ran, assert_contains, items, text};
+use crate::support::{Project, Ran, assert_contains, assert_lacks, items, text};
 
 // The bodies of the skills `a`, `b` and `c`.
 pub const A: &str = "claude/skills/a/SKILL.md";
@@ -102,6 +102,39 @@ fn a_project_below_the_top_with_a_name_outside_ascii() {
     let head = project.commit(&[("app/claude/skills/語/SKILL.md", "2"), (B, "2")]);
     let ran = project.run_in("app", &["drift", &base, "--json"]);
     assert_eq!(moved(&ran), [Moved::new("語", &head)]);
+}
+
+#[test]
+fn the_internal_corpus_is_named_when_it_is_not_read() {
+    const NOTE: &str = "was not read; --corpus .claude/skills reads it";
+    let project = Project::new();
+    project.commit(&[(A, "1"), (".claude/settings.json", "{}")]);
+    assert_lacks(&project.run(&["drift", "HEAD"]).frame(), NOTE);
+
+    project.commit(&[(".claude/skills/own/SKILL.md", "1")]);
+    for checked_out in [&["set", "claude"][..], &["disable"]] {
+        project.git(&[&["sparse-checkout"], checked_out].concat());
+        let ran = project.run(&["drift", "HEAD", "--json"]);
+        assert_contains(&ran.record()["unmeasured"].to_string(), NOTE);
+        assert_contains(&ran.err, NOTE);
+        let ran = project.run(&["drift", "HEAD", "--corpus", ".claude/skills"]);
+        assert_lacks(&ran.frame(), NOTE);
+    }
+    let ran = project.run(&["drift", "HEAD", "--corpus", "*/skills"]);
+    assert_lacks(&ran.frame(), NOTE);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_internal_corpus_that_links_to_the_shipped_one_has_been_read() {
+    let project = Project::new();
+    project.link(".claude/skills", "../claude/skills");
+    project.commit(&[(A, "1")]);
+    project.clone_with("--config=core.symlinks=false");
+    for folder in [".", "../clone"] {
+        let ran = project.run_in(folder, &["drift", "HEAD"]);
+        assert_lacks(&ran.frame(), ".claude/skills");
+    }
 }
 
 #[test]
