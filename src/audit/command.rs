@@ -18,7 +18,7 @@ Examples:
 
 Exit codes:
   0  every skill has a REQUIREMENT.md; the other findings are warnings
-  1  refused: there is no skill to audit, or a folder cannot be entered
+  1  refused: there is no skill to audit, or a folder that may hold one cannot be read
   2  a skill has no REQUIREMENT.md")]
 pub struct Args {
     /// The top of the project [default: the working directory]
@@ -45,7 +45,7 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
     } else {
         Depth::Full
     };
-    let report = audit(&args.root(machine), depth)?;
+    let report = audit(machine, &args.root(machine), depth)?;
     let framed = if args.requirements_only {
         frame::print_gate(&report)
     } else {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::GET_ACCESS;
+use super::MAKE_READABLE;
 use super::checks::{DESCRIPTION_LIMIT, README, REQUIREMENT};
 use super::report::{Detail, Findings, Report};
 use crate::format::{clip, count, thousands};
@@ -105,7 +105,7 @@ fn requirements(frame: &mut Frame, report: &Report, mark: Mark) {
     }
     List::new(missing, "skill", HAVE, &format!("no {REQUIREMENT}")).add_to(frame, mark);
     let unchecked = lines(&report.unchecked);
-    let rest = format!("not checked. {GET_ACCESS}");
+    let rest = format!("not checked. {MAKE_READABLE}");
     List::new(unchecked, "folder", WAS, &rest).add_to(frame, Mark::Failure);
 }
 

@@ -5,38 +5,72 @@
 pub mod checks;
 pub mod command;
 mod frame;
-mod links;
+mod obstacles;
 mod report;
 mod skill;
 
 use std::io;
 use std::path::Path;
 
+use self::obstacles::Obstacles;
 use self::report::{Corpus, Detail, Report};
 use self::skill::Skill;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Disk, Entry, Files, Kind, find, leads_nowhere, paths};
+use crate::git::{self, Checkout};
+use crate::machine::Machine;
 use crate::skill::{BODY, CORPORA};
 
 /// How many skipped paths a refusal names.
 const SKIPPED_IN_REFUSAL: usize = 10;
 /// What to do about a folder that could not be checked.
-const GET_ACCESS: &str = "Give yourself access, then run the audit again.";
+const MAKE_READABLE: &str =
+    "Give yourself access, mend the link or check out the submodule, then run the audit again.";
 
 /// How much of each skill is checked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Depth {
-    /// Only that it has a requirement, which its listing shows: no file is opened.
+    /// Only that it has a requirement, which its listing shows: none of its files is opened.
     Presence,
     Full,
 }
 
-fn audit(root: &Path, depth: Depth) -> Answer<Report> {
-    let mut report = Report::new(root);
-    for corpus in CORPORA {
-        visit_corpus(root, corpus, depth, &mut report);
+/// One pass over the corpora.
+struct Audit<'a> {
+    root: &'a Path,
+    files: &'a dyn Files,
+    obstacles: Obstacles<'a>,
+    depth: Depth,
+    report: Report,
+}
+
+fn audit(machine: &Machine, root: &Path, depth: Depth) -> Answer<Report> {
+    // Opening the repository would take as long as the gate does, so only a sparse one is opened.
+    let real = Disk.real_path(root).unwrap_or_else(|_| root.to_owned());
+    let is_sparse = git::may_be_sparse(&real);
+    let mut checkout = Checkout::new(machine);
+    let mut files: &dyn Files = &Disk;
+    if is_sparse {
+        checkout = checkout.completed(&real)?;
+        files = &checkout;
     }
+    let mut audit = Audit {
+        root,
+        files,
+        obstacles: Obstacles {
+            files,
+            checkout: &checkout,
+            is_sparse,
+            root,
+        },
+        depth,
+        report: Report::new(root),
+    };
+    for corpus in CORPORA {
+        audit.visit_corpus(corpus);
+    }
+    let mut report = audit.report;
     if !report.unchecked.is_empty() {
         report.unreadable = Some(in_one_line(&report.unchecked));
     }
@@ -46,84 +80,101 @@ fn audit(root: &Path, depth: Depth) -> Answer<Report> {
     Ok(report)
 }
 
-fn visit_corpus(root: &Path, corpus: &'static str, depth: Depth, report: &mut Report) {
-    let folder = root.join(corpus);
-    let mut entries = match enter(&folder) {
-        Ok(entries) => entries,
-        Err(error) if leads_nowhere(&error) => {
-            report.skipped.extend(links::in_place_of(root, corpus));
+impl Audit<'_> {
+    fn visit_corpus(&mut self, corpus: &'static str) {
+        let folder = self.root.join(corpus);
+        let listed = match self.enter(&folder) {
+            Ok(entries) => Some(entries),
+            Err(error) if leads_nowhere(&error) => None,
+            Err(error) => return self.report.add_unchecked(corpus, cannot_be_entered(&error)),
+        };
+        if listed.as_deref().is_none_or(obstacles::is_unfilled)
+            && let Some(obstacle) = self.obstacles.on_the_way_to(Path::new(corpus))
+        {
+            return self.report.add_unchecked(corpus, obstacle);
+        }
+        let Some(mut entries) = listed else {
             return;
+        };
+        // By the bytes of the body's path, which puts `a-b/` before `a/`.
+        entries.sort_by_cached_key(|entry| [entry.name.as_encoded_bytes(), b"/"].concat());
+        let skills_before = self.report.skills;
+        for entry in &entries {
+            if entry.is_hidden() {
+                continue;
+            }
+            let path = folder.join(&entry.name);
+            let rel = format!("{corpus}/{}", paths::show(&entry.name));
+            if entry.kind != Kind::File {
+                self.visit_folder(&path, &rel);
+            } else if let Some(obstacle) = self.obstacles.at(&path) {
+                self.report.add_unchecked(&rel, obstacle);
+            }
         }
-        Err(error) => return report.add_unchecked(corpus, cannot_be_entered(&error)),
-    };
-    // By the bytes of the body's path, which puts `a-b/` before `a/`.
-    entries.sort_by_cached_key(|entry| [entry.name.as_encoded_bytes(), b"/"].concat());
-    let skills_before = report.skills;
-    for entry in &entries {
-        if entry.is_hidden() {
-            continue;
+        self.report.corpora.push(Corpus {
+            path: corpus,
+            skills: self.report.skills - skills_before,
+        });
+    }
+
+    /// Lists a folder through its `.`, which fails for one that can be listed but not entered.
+    fn enter(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        self.files.list(&folder.join("."))
+    }
+
+    /// Checks `folder` if it is a skill, and says why not if it is not.
+    fn visit_folder(&mut self, folder: &Path, rel: &str) {
+        let entries = match self.enter(folder) {
+            Ok(entries) => entries,
+            Err(error) if leads_nowhere(&error) => {
+                let cause = format!("cannot be listed: {}", format::cause(&error));
+                return self.skip(folder, rel, cause);
+            }
+            Err(error) => return self.report.add_unchecked(rel, cannot_be_entered(&error)),
+        };
+        match find(&entries, BODY) {
+            Some(body) if body.kind == Kind::File => {}
+            Some(_) => return self.skip_for_odd_body(folder, rel),
+            None => return self.skip(folder, rel, why_no_body(&entries)),
         }
-        let path = folder.join(&entry.name);
-        let rel = format!("{corpus}/{}", paths::show(&entry.name));
-        if entry.kind != Kind::File {
-            visit_folder(&path, &rel, depth, report);
-        } else if depth == Depth::Full {
-            report.skipped.extend(links::left_as_text(&path, &rel));
+        let skill = Skill {
+            files: self.files,
+            obstacles: &self.obstacles,
+            folder,
+            rel,
+            entries: &entries,
+        };
+        self.report.skills += 1;
+        skill.check_requirement(&mut self.report.findings);
+        if self.depth == Depth::Full {
+            skill.check_the_rest(&mut self.report);
         }
     }
-    report.corpora.push(Corpus {
-        path: corpus,
-        skills: report.skills - skills_before,
-    });
-}
 
-/// Lists a folder through its `.`, which fails for one that can be listed but not entered.
-fn enter(folder: &Path) -> io::Result<Vec<Entry>> {
-    Disk.list(&folder.join("."))
+    /// `folder` is no skill, for this cause, unless an obstacle hides what it is.
+    fn skip(&mut self, folder: &Path, rel: &str, cause: String) {
+        match self.obstacles.at(folder) {
+            Some(obstacle) => self.report.add_unchecked(rel, obstacle),
+            None => self.report.skipped.push(Detail::new(rel, cause)),
+        }
+    }
+
+    /// The body is no regular file, or is a link that cannot be followed and so may lead to one.
+    fn skip_for_odd_body(&mut self, folder: &Path, rel: &str) {
+        let body = folder.join(BODY);
+        let Err(error) = self.files.read(&body) else {
+            return;
+        };
+        let cause = format!("{BODY} cannot be read: {}", format::cause(&error));
+        match self.files.kind(&body) {
+            Ok(_) => self.report.skipped.push(Detail::new(rel, cause)),
+            Err(_) => self.report.add_unchecked(rel, cause),
+        }
+    }
 }
 
 fn cannot_be_entered(error: &io::Error) -> String {
     format!("cannot be entered: {}", format::cause(error))
-}
-
-/// Checks `folder` if it is a skill, and says why not if it is not.
-fn visit_folder(folder: &Path, rel: &str, depth: Depth, report: &mut Report) {
-    let entries = match enter(folder) {
-        Ok(entries) => entries,
-        Err(error) if leads_nowhere(&error) => {
-            let cause = format!("cannot be listed: {}", format::cause(&error));
-            return report.skipped.push(Detail::new(rel, cause));
-        }
-        Err(error) => return report.add_unchecked(rel, cannot_be_entered(&error)),
-    };
-    match find(&entries, BODY) {
-        Some(body) if body.kind == Kind::File => {}
-        Some(_) => return skip_for_odd_body(folder, rel, report),
-        None => return report.skipped.push(Detail::new(rel, why_no_body(&entries))),
-    }
-    let skill = Skill {
-        folder,
-        rel,
-        entries: &entries,
-    };
-    report.skills += 1;
-    skill.check_requirement(&mut report.findings);
-    if depth == Depth::Full {
-        skill.check_the_rest(report);
-    }
-}
-
-/// The body is no regular file, or is a link into a folder that cannot be entered.
-fn skip_for_odd_body(folder: &Path, rel: &str, report: &mut Report) {
-    let body = folder.join(BODY);
-    let Err(error) = Disk.read(&body) else {
-        return;
-    };
-    let cause = format!("{BODY} cannot be read: {}", format::cause(&error));
-    match Disk.kind(&body) {
-        Err(error) if !leads_nowhere(&error) => report.add_unchecked(rel, cause),
-        _ => report.skipped.push(Detail::new(rel, cause)),
-    }
 }
 
 fn why_no_body(entries: &[Entry]) -> String {
@@ -141,7 +192,7 @@ fn nothing_to_audit(root: &Path, report: &Report) -> Refusal {
         "Run it at the top of a project, or give that path. `skills lint` reads any layout.";
     let shown = &report.root;
     if let Some(reason) = &report.unreadable {
-        return Refusal::new(reason, GET_ACCESS);
+        return Refusal::new(reason, MAKE_READABLE);
     }
     if !root.is_dir() {
         return Refusal::new(format!("{shown} is not a folder"), LOOK_ELSEWHERE);

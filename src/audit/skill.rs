@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use super::checks::{self, DESCRIPTION_LIMIT, README, REQUIREMENT};
-use super::links;
+use super::obstacles::Obstacles;
 use super::report::{Cause, Detail, Findings, Report};
-use crate::fs::{Disk, Entry, Files, Kind, find, paths};
+use crate::fs::{Entry, Files, Kind, find, paths};
 use crate::skill::BODY;
 use crate::syntax::{Document, frontmatter};
 
 /// A folder that holds a body.
 pub struct Skill<'a> {
+    pub files: &'a dyn Files,
+    pub obstacles: &'a Obstacles<'a>,
     pub folder: &'a Path,
     /// The folder's path from the root.
     pub rel: &'a str,
@@ -29,7 +31,10 @@ impl Skill<'_> {
     /// The six checks that only warn.
     pub fn check_the_rest(&self, report: &mut Report) {
         let name = paths::last_name(self.folder);
-        let body = Document::with_fields(Disk.read(&self.folder.join(BODY)), &frontmatter::STRICT);
+        let body = Document::with_fields(
+            self.files.read(&self.folder.join(BODY)),
+            &frontmatter::STRICT,
+        );
         self.explain_damage(&body, &mut report.causes);
         if !body.front.is_read() {
             report.skipped.extend(self.link_left_as_text(BODY));
@@ -52,7 +57,8 @@ impl Skill<'_> {
     }
 
     fn link_left_as_text(&self, name: &str) -> Option<Detail> {
-        links::left_as_text(&self.folder.join(name), &format!("{}/{name}", self.rel))
+        let link = self.obstacles.text_link(&self.folder.join(name))?;
+        Some(Detail::new(format!("{}/{name}", self.rel), link))
     }
 
     fn explain_damage(&self, body: &Document, causes: &mut Vec<Cause>) {
@@ -98,7 +104,7 @@ impl Skill<'_> {
 
     fn check_sections(&self, report: &mut Report) {
         let rel = format!("{}/{REQUIREMENT}", self.rel);
-        match checks::missing_sections(&Disk, self.folder) {
+        match checks::missing_sections(self.files, self.folder) {
             Ok(missing) if missing.is_empty() => {}
             Ok(missing) => {
                 if let Some(link) = self.link_left_as_text(REQUIREMENT) {

@@ -38,9 +38,6 @@ pub use self::trees::{Item, ItemKind, Tree};
 use crate::exit::{Answer, Refusal};
 use crate::fs::{Disk, Files, paths};
 
-/// Room for the objects that deltas are built on in gix's own lookup, as a git setting.
-const DELTA_CACHE: &str = "core.deltaBaseCacheLimit=4m";
-
 /// A repository with a checkout. A clone is another handle on the same objects.
 #[derive(Clone)]
 pub struct Repository {
@@ -73,9 +70,7 @@ impl Repository {
 
     fn open_at(top: &Path) -> Answer<Self> {
         // Nothing that the configuration names is run, so another user's can be read too.
-        let options = gix::open::Options::isolated()
-            .filter_config_section(|_| true)
-            .config_overrides([DELTA_CACHE]);
+        let options = gix::open::Options::isolated().filter_config_section(|_| true);
         let git =
             gix::open_opts(top, options).map_err(|error| damaged("the repository", &error))?;
         Ok(Self {
@@ -103,6 +98,18 @@ impl Repository {
     pub fn is_boundary(&self, commit: Id) -> bool {
         self.boundary.contains(&commit)
     }
+}
+
+/// Whether `folder` may be in a sparse checkout, as far as is known without opening a repository.
+pub fn may_be_sparse(folder: &Path) -> bool {
+    let Some(top) = paths::checkout_root(folder) else {
+        return false;
+    };
+    let mut git_dir = top.join(".git");
+    if git_dir.is_file() {
+        git_dir = gix::discover::path::from_gitdir_file(&git_dir).unwrap_or(git_dir);
+    }
+    git_dir.join("info/sparse-checkout").exists()
 }
 
 /// A name from a tree, as the file system spells it.

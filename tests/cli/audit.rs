@@ -7,6 +7,7 @@ use crate::support::{
 };
 
 const FOLDER: &str = "claude/skills/tidy";
+const GATE: [&str; 2] = ["audit", "--requirements-only"];
 
 /// A project whose one skill has this `SKILL.md` and this `REQUIREMENT.md`.
 fn project_with(body: impl AsRef<[u8]>, requirement: impl AsRef<[u8]>) -> Project {
@@ -48,16 +49,15 @@ fn the_findings_fixture_raises_every_check() {
 
 #[test]
 fn the_gate_is_silent_on_a_pass_and_names_the_folder_on_a_failure() {
-    let gate = ["audit", "--requirements-only"];
     let project = project_with("no frontmatter", "");
-    let pass = project.run(&gate).exits(0);
+    let pass = project.run(&GATE).exits(0);
     assert_eq!(pass.out, "");
     assert_eq!(pass.err, "");
-    assert_eq!(project.record(&gate), project.record(&["audit"]));
+    assert_eq!(project.record(&GATE), project.record(&["audit"]));
 
     project.remove("claude/skills/tidy/REQUIREMENT.md");
     project.write("claude/skills/tidy/REQUIREMENT.md/is-a-folder", "");
-    assert_contains(&project.run(&gate).exits(2).frame(), FOLDER);
+    assert_contains(&project.run(&GATE).exits(2).frame(), FOLDER);
 }
 
 #[test]
@@ -165,29 +165,109 @@ fn a_linked_skill_is_measured_and_a_loop_is_named() {
         record["findings"]["missingRequirement"],
         json!(["claude/skills/linked"])
     );
-    assert_contains(&pluck(&record["skipped"], "detail")[0], "symbolic link");
+    assert_contains(
+        &pluck(&record["skipped"], "detail")[0],
+        "leads to no folder",
+    );
+}
+
+/// Neither the gate nor the whole audit passes, and both name `rel` with this cause.
+#[track_caller]
+fn assert_unchecked(project: &Project, folder: &str, rel: &str, cause: &str) {
+    let gate = project.run_in(folder, &GATE);
+    gate.refused(&format!("{rel}: "));
+    gate.refused(cause);
+    let record = project.run_in(folder, &["audit", "--json"]).exits(1).json();
+    assert_eq!(pluck(&record["skipped"], "rel"), [rel]);
+    assert!(record["unreadable"].is_string() && record["findings"].is_object());
+}
+
+/// Where a link or a submodule may stand, and what it then hides.
+const HIDING_PLACES: [(&str, &str); 3] = [
+    (".claude", ".claude/skills"),
+    (".claude/skills", ".claude/skills"),
+    ("claude/skills/other", "claude/skills/other"),
+];
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_cannot_be_followed_never_passes() {
+    for (link, rel) in HIDING_PLACES {
+        let project = project_with(skill("tidy", ""), REQUIREMENT);
+        project.link(link, "not here");
+        assert_unchecked(&project, ".", rel, "a link to not here");
+        project.commit(&[]);
+        project.clone_with("--config=core.symlinks=false");
+        assert_unchecked(&project, "../clone", rel, "left as a text file");
+    }
+    let project = project_with(skill("tidy", ""), REQUIREMENT);
+    project.link("claude/skills/other/SKILL.md", "absent.md");
+    assert_unchecked(&project, ".", "claude/skills/other", "cannot be read");
+}
+
+#[test]
+fn a_submodule_that_is_not_checked_out_never_passes() {
+    for (submodule, rel) in HIDING_PLACES {
+        let project = project_with(skill("tidy", ""), REQUIREMENT);
+        let commit = project.commit(&[]);
+        std::fs::create_dir_all(project.root.join(submodule)).unwrap();
+        project.run(&GATE).exits(0);
+        let entry = format!("160000,{commit},{submodule}");
+        project.git(&["update-index", "--add", "--cacheinfo", &entry]);
+        assert_unchecked(&project, ".", rel, "not checked out");
+    }
 }
 
 #[cfg(unix)]
 #[test]
-fn a_corpus_behind_a_dangling_link_is_skipped_aloud() {
-    for link in [".claude/skills", ".claude"] {
-        let project = project_with(skill("tidy", ""), REQUIREMENT);
-        project.link(link, "vendor/absent");
-        let skipped = &project.record(&["audit"])["skipped"];
-        assert_eq!(pluck(skipped, "rel"), [".claude/skills"]);
-        assert_contains(&pluck(skipped, "detail")[0], "a link to vendor/absent");
+fn a_file_beside_the_skills_passes_however_it_is_checked_out() {
+    let project = project_with(skill("tidy", ""), REQUIREMENT);
+    project.link("claude/skills/README.md", "../../README.md");
+    project.commit(&[("README.md", "# Kit\n"), ("claude/skills/DEFAULT", "tidy")]);
+    project.clone_with("--config=core.symlinks=false");
+    for folder in [".", "../clone"] {
+        assert_eq!(project.run_in(folder, &GATE).exits(0).err, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_sparse_checkout_gives_the_answer_of_a_whole_one() {
+    let project = project_with(skill("tidy", ""), REQUIREMENT);
+    project.link("claude/skills/linked", "../../shared/linked");
+    project.link(".claude/skills/lost", "../../absent");
+    project.commit(&[
+        ("shared/linked/SKILL.md", &skill("other", "")),
+        ("claude/skills/bare/SKILL.md", &skill("bare", "")),
+        (".claude/skills/own/SKILL.md", &skill("own", "")),
+        (".claude/skills/own/REQUIREMENT.md", "## Gap\n"),
+    ]);
+    let whole = project.record(&["audit"]);
+    assert_eq!(whole["skills"], 4);
+    for patterns in [
+        &["--cone", FOLDER][..],
+        &["--cone", "--sparse-index", FOLDER],
+        &["--cone", "--sparse-index", "shared"],
+        &["--no-cone", "--no-sparse-index", "SKILL.md"],
+    ] {
+        project.git(&[&["sparse-checkout", "set"], patterns].concat());
+        let sparse = project.record(&["audit"]);
+        for key in ["corpora", "findings"] {
+            assert_eq!(sparse[key], whole[key], "{patterns:?}");
+        }
+        assert_eq!(pluck(&sparse["skipped"], "rel"), [".claude/skills/lost"]);
+        assert_contains(&project.run(&GATE).exits(2).err, "claude/skills/bare");
     }
 }
 
 #[test]
-fn links_that_git_left_as_text_are_skipped_aloud() {
+fn links_left_as_text_are_known_in_a_copy_without_history() {
     let project = project_with("../../../shared/body.md", "../../../shared/why.md");
     project.write("claude/skills/alias", "tidy");
     project.write("claude/skills/linked", "../../shared/linked");
     project.write("claude/skills/README.md", "See docs/skills.md");
     project.write(".claude/skills", "../claude/skills");
-    let record = project.record(&["audit"]);
+    let record = project.run(&["audit", "--json"]).exits(1).json();
     assert_eq!(
         pluck(&record["skipped"], "rel"),
         [
