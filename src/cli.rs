@@ -1,8 +1,12 @@
 //! The command line: from its words to a verb, and from a refusal to its record.
 
 use std::ffi::OsString;
+use std::ops::Deref;
 
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{
+    ArgMatches, Args, ColorChoice, Command, CommandFactory, FromArgMatches, Parser, Subcommand,
+    ValueEnum,
+};
 use serde::Serialize;
 
 use crate::exit::{Answer, Exit, Refusal};
@@ -45,32 +49,70 @@ struct Cli {
 #[derive(Subcommand)]
 enum Verb {
     /// Run the seven aitk checks over claude/skills and .claude/skills
-    Audit(audit::command::Args),
+    Audit(Deferred<audit::command::Args>),
     /// Name the skill bodies that were rewritten since a commit
-    Drift(drift::command::Args),
+    Drift(Deferred<drift::command::Args>),
     /// Show what each agent loads here, and what it does not
-    Status(status::StatusArgs),
+    Status(Deferred<status::StatusArgs>),
     /// Tell one skill's story: each agent's verdict, what decided it, and the fix
-    Why(status::WhyArgs),
+    Why(Deferred<status::WhyArgs>),
     /// Find what keeps a skill from loading, triggering or running
-    Lint(lint::command::Args),
+    Lint(Deferred<lint::command::Args>),
     /// Show the skills as the model is shown them, with their cost
-    List(list::Args),
+    List(Deferred<list::Args>),
     /// Show what a change does to the skills, and to what they may do
-    Diff(diff::Args),
+    Diff(Deferred<diff::Args>),
     /// Rank skills against a query by the words that they share
-    Match(matching::Args),
+    Match(Deferred<matching::Args>),
     /// Report on one skill against an authoring standard
-    Review(review::command::Args),
+    Review(Deferred<review::command::Args>),
     /// Tell a Claude Code conversation when a skill that it holds has changed
+    // Not deferred, or `skills help hook` would not complete its actions.
     Hook(hook::command::Args),
     /// List the lint rules, or explain one
-    Rules(lint::rules_command::Args),
+    Rules(Deferred<lint::rules_command::Args>),
     /// Print a completion script for a shell
     #[command(after_help = "\
 Example:
   skills completions bash > ~/.local/share/bash-completion/completions/skills")]
     Completions { shell: clap_complete::Shell },
+}
+
+/// A verb's arguments, which clap builds only if that verb is run.
+///
+/// Building them all takes a tenth of a short run. clap's own `defer` would put the comment on
+/// the type in the place of the verb's summary.
+struct Deferred<A>(A);
+
+impl<A: Args> Args for Deferred<A> {
+    fn augment_args(verb: Command) -> Command {
+        verb.defer(|verb| {
+            let summary = verb.get_about().cloned().unwrap_or_default();
+            A::augment_args(verb).about(summary)
+        })
+    }
+
+    fn augment_args_for_update(verb: Command) -> Command {
+        A::augment_args_for_update(verb)
+    }
+}
+
+impl<A: FromArgMatches> FromArgMatches for Deferred<A> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        A::from_arg_matches(matches).map(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.update_from_arg_matches(matches)
+    }
+}
+
+impl<A> Deref for Deferred<A> {
+    type Target = A;
+
+    fn deref(&self) -> &A {
+        &self.0
+    }
 }
 
 /// The JSON record of a refusal.

@@ -1,6 +1,5 @@
 //! The one place that reads the environment and the working directory.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -26,7 +25,7 @@ pub struct Machine {
     pub arguments: Vec<OsString>,
     /// The file that this process runs.
     pub executable: Option<PathBuf>,
-    variables: BTreeMap<OsString, OsString>,
+    variables: Vec<(OsString, OsString)>,
     /// With links resolved, once that is asked for.
     real_home: OnceLock<Option<PathBuf>>,
     /// Why there is no working directory.
@@ -75,9 +74,8 @@ impl Machine {
 
     /// The value of an environment variable, whose `name` is in upper case.
     pub fn variable(&self, name: &str) -> Option<&OsStr> {
-        self.variables
-            .get(OsStr::new(name))
-            .map(OsString::as_os_str)
+        let (_, value) = self.variables.iter().find(|(known, _)| known == name)?;
+        Some(value)
     }
 
     /// The folder that a variable names, if the path is absolute.

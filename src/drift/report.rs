@@ -115,6 +115,13 @@ impl Unmeasured {
         }
     }
 
+    /// Adds what was found later.
+    pub fn append(&mut self, later: Self) {
+        for (path, cause) in later.0 {
+            self.0.entry(path).or_insert(cause);
+        }
+    }
+
     pub fn add_unreadable(&mut self, path: &Path, error: &io::Error) {
         let cause = format::cause(error);
         self.add(path, &format!("cannot be read on disk: {cause}"));

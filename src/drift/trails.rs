@@ -3,7 +3,7 @@
 //! Following every link again in every commit would take links times commits.
 
 use std::collections::{BTreeSet, HashMap};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::exit::Answer;
@@ -50,7 +50,7 @@ impl Trails {
             routes.extend(&visitors.ending);
             let (old, new) = (repository.tree(old)?, repository.tree(new)?);
             for name in old.differences(&new) {
-                let path = Path::new(folder).join(git::os_name(name));
+                let path = child(Path::new(folder), &git::os_name(name));
                 let Some(entry) = self.0.get_key_value(path.as_os_str()) else {
                     continue;
                 };
@@ -66,4 +66,12 @@ impl Trails {
         }
         Ok(routes)
     }
+}
+
+/// `folder.join(name)`, which would allocate twice.
+pub fn child(folder: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.push(folder);
+    path.push(name);
+    path
 }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::corpus::{Corpus, Part};
 use super::report::Unmeasured;
-use super::trails::{RouteId, Trails};
+use super::trails::{RouteId, Trails, child};
 use crate::exit::Answer;
-use crate::git::{self, Follower, Found, Id, Place};
+use crate::git::{self, Filters, Follower, Found, Id, Place};
 
 /// Where the bodies of one commit really are, by the paths that an agent would read.
 ///
@@ -53,6 +53,10 @@ pub struct Watch<'a> {
     trails: Trails,
     /// The commits' trees whose links are all in `trails`.
     surveyed: HashSet<Id>,
+    /// The commits' trees in which a route may lead to no folder.
+    lacking: HashSet<Id>,
+    /// No link and no submodule has been met so far.
+    is_plain: bool,
 }
 
 impl Changes {
@@ -83,7 +87,51 @@ impl<'a> Watch<'a> {
             route_ids: HashMap::new(),
             trails: Trails::default(),
             surveyed: HashSet::new(),
+            lacking: HashSet::new(),
+            is_plain: true,
         }
+    }
+
+    /// A watch on the same routes, whose findings [`Watch::take_findings`] brings back.
+    pub fn for_another_thread(&self) -> Self {
+        let repository = self.follower.repository().for_another_thread();
+        Self {
+            routes: self.routes.clone(),
+            route_ids: self.route_ids.clone(),
+            is_plain: self.is_plain,
+            ..Self::new(Follower::new(repository), self.corpora)
+        }
+    }
+
+    pub fn take_findings(&mut self, other: Self) {
+        self.unmeasured.append(other.unmeasured);
+        self.inhabited.extend(other.inhabited);
+    }
+
+    /// The repository's filters of changed paths, set to the folders that are watched.
+    pub fn filters(&self) -> Option<Filters> {
+        if !self.is_plain {
+            return None;
+        }
+        let folders: Vec<&Path> = self
+            .routes
+            .iter()
+            .map(|route| route.way.as_path())
+            .collect();
+        Filters::open(self.follower.repository(), &folders)
+    }
+
+    /// Takes the filters' word that two commits' trees hold the same bodies, if that is enough.
+    ///
+    /// It is not once a link is met, since that may lead out of the folders. Nor is it where a
+    /// folder is absent, since a filter does not show that the one above it was a link.
+    pub fn pass_over(&mut self, old: Id, new: Id) -> bool {
+        let is_enough =
+            self.is_plain && self.surveyed.contains(&new) && !self.lacking.contains(&new);
+        if is_enough {
+            self.surveyed.insert(old);
+        }
+        is_enough
     }
 
     /// Watches a route, and gives its bodies in `head`. All are added before any comparison.
@@ -107,6 +155,9 @@ impl<'a> Watch<'a> {
         }
         // A link of `old` is either met here, or has the trail that it has in `new`.
         self.surveyed.insert(old);
+        if self.lacking.contains(&new) {
+            self.lacking.insert(old);
+        }
         let routes = self
             .trails
             .disturbed(self.follower.repository(), old, new)?;
@@ -146,6 +197,10 @@ impl<'a> Watch<'a> {
         };
         let place = self.follower.follow(tree, &self.routes[route].way)?;
         self.trails.add(route, self.follower.trail());
+        self.is_plain &= !place.is_indirect();
+        if !matches!(place.found, Found::Folder(_)) {
+            self.lacking.insert(tree);
+        }
         Ok(place)
     }
 
@@ -156,8 +211,8 @@ impl<'a> Watch<'a> {
             let route = Route {
                 corpus: pair.route.corpus,
                 depth: pair.route.depth + usize::from(!any_depth),
-                path: pair.route.path.join(&name),
-                way: pair.route.way.join(&name),
+                path: child(&pair.route.path, &name),
+                way: child(&pair.route.way, &name),
             };
             let old = self.step(&route, &pair.old, &name, any_depth)?;
             let new = self.step(&route, &pair.new, &name, any_depth)?;
@@ -198,6 +253,7 @@ impl<'a> Watch<'a> {
         any_depth: bool,
     ) -> Answer<Place> {
         let place = self.follower.step(folder, name)?;
+        self.is_plain &= !place.is_indirect();
         if place.links.len() > folder.links.len() {
             if any_depth {
                 return Ok(Place::default());

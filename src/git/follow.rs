@@ -44,6 +44,18 @@ pub struct Place {
     submodule: Option<usize>,
 }
 
+impl Place {
+    /// Whether the way there passes a link or enters a submodule.
+    pub fn is_indirect(&self) -> bool {
+        !self.links.is_empty()
+            || self.submodule.is_some()
+            || matches!(
+                self.found,
+                Found::MissingLink(_) | Found::MissingSubmodule(_)
+            )
+    }
+}
+
 /// A symbolic link, as a commit has it.
 #[derive(Clone)]
 pub struct Link {

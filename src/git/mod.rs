@@ -2,6 +2,7 @@
 //! runs a program.
 
 mod checkout;
+mod filters;
 mod follow;
 mod history;
 mod ignores;
@@ -26,6 +27,7 @@ use gix::bstr::ByteSlice;
 use gix::hashtable::HashMap;
 
 pub use self::checkout::Checkout;
+pub use self::filters::Filters;
 pub use self::follow::{Follower, Found, Link, Place};
 pub use self::history::History;
 pub use self::ignores::{Ignores, Patterns, common_folder};
@@ -83,6 +85,14 @@ impl Repository {
             trees: RefCell::default(),
             git,
         })
+    }
+
+    /// A handle that does not wait for this one to read a pack.
+    pub fn for_another_thread(&self) -> Self {
+        Self {
+            packs: Arc::new(Mutex::new(self.packs().with_own_cache())),
+            ..self.clone()
+        }
     }
 
     fn packs(&self) -> MutexGuard<'_, Packs> {

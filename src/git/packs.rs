@@ -5,6 +5,7 @@
 //! Whatever gives `None` here is left to it, and so are the words for what is damaged.
 
 use std::fs;
+use std::sync::Arc;
 
 use gix::objs::Kind;
 use gix::odb::pack::Bundle;
@@ -22,7 +23,7 @@ const COMMIT_START: usize = 384;
 
 /// The packs of one repository.
 pub struct Packs {
-    bundles: Vec<Bundle>,
+    bundles: Arc<Vec<Bundle>>,
     inflate: Inflate,
     cache: MemoryCappedHashmap,
     buffer: Vec<u8>,
@@ -43,6 +44,15 @@ impl Packs {
                 }
             }
         }
+        Self::new(Arc::new(bundles))
+    }
+
+    /// The same packs, for another thread to read.
+    pub fn with_own_cache(&self) -> Self {
+        Self::new(self.bundles.clone())
+    }
+
+    fn new(bundles: Arc<Vec<Bundle>>) -> Self {
         Self {
             bundles,
             inflate: Inflate::default(),

@@ -6,9 +6,8 @@ use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::sync::Arc;
 
-use gix::objs::TreeRefIter;
 pub use gix::objs::tree::EntryKind as ItemKind;
-use gix::objs::tree::name_order;
+use gix::objs::tree::{EntryMode, name_order};
 
 use super::{Id, Repository, damaged};
 use crate::exit::Answer;
@@ -40,19 +39,23 @@ struct Entry {
 }
 
 impl Tree {
-    fn decode(bytes: Vec<u8>, hash: gix::hash::Kind) -> Result<Self, gix::Error> {
+    /// `None` if it is damaged. A walk decodes several trees for each commit, and gix's own
+    /// decoder takes three times as long.
+    fn decode(bytes: Vec<u8>, hash: gix::hash::Kind) -> Option<Self> {
         let mut entries = Vec::with_capacity(bytes.len() / 32);
-        let mut rest = TreeRefIter::from_bytes(&bytes, hash);
-        while let Some(entry) = rest.next().transpose()? {
-            let end = bytes.len() - rest.remaining_bytes().len();
-            let name_end = end - hash.len_in_bytes() - 1;
+        let mut start = 0;
+        while start < bytes.len() {
+            let (kind, name_start) = mode(&bytes[start..])?;
+            let name_start = start + name_start;
+            let name_end = name_start + memchr::memchr(0, &bytes[name_start..])?;
+            start = name_end + 1 + hash.len_in_bytes();
             entries.push(Entry {
-                kind: entry.mode.kind(),
-                name: name_end - entry.filename.len()..name_end,
-                end,
+                kind,
+                name: name_start..name_end,
+                end: start,
             });
         }
-        Ok(Self { bytes, entries })
+        (start == bytes.len()).then_some(Self { bytes, entries })
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&[u8], ItemKind)> {
@@ -120,16 +123,29 @@ impl Tree {
     }
 }
 
+/// The kind of the entry that `bytes` start with, and where its name starts.
+fn mode(bytes: &[u8]) -> Option<(ItemKind, usize)> {
+    for (usual, kind) in [("100644 ", ItemKind::Blob), ("40000 ", ItemKind::Tree)] {
+        if bytes.starts_with(usual.as_bytes()) {
+            return Some((kind, usual.len()));
+        }
+    }
+    let kind = EntryMode::from_bytes(bytes)?.kind();
+    Some((kind, memchr::memchr(b' ', bytes)? + 1))
+}
+
 impl Repository {
     /// A tree of this repository, decoded once for as long as it is kept.
     pub fn tree(&self, id: Id) -> Answer<Arc<Tree>> {
         if let Some(known) = self.trees.borrow().get(&id) {
             return Ok(known.clone());
         }
-        let tree = self
-            .tree_bytes(self.replacement(id))
-            .and_then(|bytes| Tree::decode(bytes, id.kind()));
-        let tree = Arc::new(tree.map_err(|error| damaged(&format!("tree {id}"), &error))?);
+        let bytes = self.tree_bytes(self.replacement(id));
+        let bytes = bytes.map_err(|error| damaged(&format!("tree {id}"), &error))?;
+        let Some(tree) = Tree::decode(bytes, id.kind()).map(Arc::new) else {
+            let cause = io::Error::other("an entry is malformed");
+            return Err(damaged(&format!("tree {id}"), &cause));
+        };
         self.trees.borrow_mut().insert(id, tree.clone());
         Ok(tree)
     }

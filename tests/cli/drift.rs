@@ -222,6 +222,7 @@ fn the_answer_is_the_same_however_objects_are_stored() {
         &["-c", "repack.useDeltaBaseOffset=false", "repack", "-adfq"],
         &["multi-pack-index", "write"],
         &["commit-graph", "write", "--reachable"],
+        &["commit-graph", "write", "--reachable", "--changed-paths"],
     ] {
         project.git(storing);
         let ran = project.run(&["drift", &base, "--json"]);

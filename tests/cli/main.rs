@@ -9,6 +9,7 @@ mod diff;
 mod diff_gate;
 mod drift;
 #[cfg(unix)]
+mod drift_filters;
 mod drift_links;
 mod drift_options;
 mod drift_refs;
