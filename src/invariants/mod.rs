@@ -126,9 +126,14 @@ pub fn shell(bytes: &[u8]) {
     }
 }
 
-/// No rule panics. A fix converges, keeps the skill's powers, and changes only quotes, blank space
-/// and letter case.
+/// No rule panics. A fix converges, keeps the skill's powers and its listed text, and changes only
+/// quotes, blank space and letter case.
 pub fn fixer(bytes: &[u8]) {
+    fixed(bytes);
+}
+
+/// The body after a harmless fix, if there was one.
+fn fixed(bytes: &[u8]) -> Option<String> {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let file = write_skill(scratch.path(), bytes);
     let machine = Machine::at(scratch.path());
@@ -144,11 +149,14 @@ pub fn fixer(bytes: &[u8]) {
     let has_converged = report.findings.iter().all(|finding| !finding.fixable);
     assert!(has_converged, "{} does not converge", profile.name);
     assert!(!lint::text::text(&report).contains(['\0', '\r']));
-    if !report.fixed.is_empty() {
-        let before = std::str::from_utf8(bytes).expect("only text is fixed");
-        let after = fs::read_to_string(&file).expect("text");
-        assert_harmless(before, &after, profile);
+    if report.fixed.is_empty() {
+        return None;
     }
+    let before = std::str::from_utf8(bytes).expect("only text is fixed");
+    let after = fs::read_to_string(&file).expect("text");
+    assert_harmless(before, &after, profile);
+    assert_same_listing(before, &after);
+    Some(after)
 }
 
 /// Puts a skill with one reference into `project`, and returns the path of its `body`.
@@ -167,6 +175,23 @@ fn assert_harmless(before: &str, after: &str, profile: &Profile) {
     let dialect = &profile.agent.frontmatter;
     if Frontmatter::read(before, dialect).is_read() {
         assert!(Frontmatter::read(after, dialect).is_read());
+    }
+}
+
+/// What Claude Code read of the listed keys stays, but that it may get back a cut ` #7` and the rest.
+fn assert_same_listing(before: &str, after: &str) {
+    let dialect = &claude_code::AGENT.frontmatter;
+    let [before, after] = [before, after].map(|text| Frontmatter::read(text, dialect));
+    if !before.is_read() || before.early_closer.is_some() {
+        return;
+    }
+    for key in ["description", "when_to_use"] {
+        let [old, new] = [&before, &after].map(|front| front.text(key).unwrap_or_default());
+        let regained = new
+            .strip_prefix(old)
+            .and_then(|rest| rest.strip_prefix(" #"));
+        let is_number = regained.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        assert!(old == new || is_number, "{old:?} became {new:?}");
     }
 }
 

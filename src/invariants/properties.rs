@@ -15,7 +15,7 @@ const KEYS: &[&str] = &[
 /// What its value is made of.
 #[rustfmt::skip]
 const VALUE_PIECES: &[&str] = &[
-    "Tidy", " logs", " logs", " é語🙂", ": ", ":", " #7", " # c", "\"", "'", "[", "]", "{", "}",
+    "Tidy", " logs", " logs", " é語🙂", ": ", ":", " #7", " # c", " #c", "\"", "'", "[", "]", "{", "}",
     ", ", "`", "@", "*", "\\", "\n  ", "\n", "- ", "|", "1", "true",
 ];
 /// What a file starts with. The sound opener is the likeliest.
@@ -39,6 +39,42 @@ const SHELL_PIECES: &[&str] = &[
     "sh ", "./go.sh", " ", " ", "a", "é語\u{10FFFF}", "$", "$A", "${", "}", "{", "$(", "(", ")",
     "\"", "'", "\\", "\n", " && ", " | ", ";", "&", "<<", ">", "=", "1", "..", ":*", "*", "#", "`",
     "timeout ", "${CLAUDE_SKILL_DIR}/",
+];
+
+/// Values that were meant as a list or a map, whether or not they parse.
+const COLLECTIONS: &[&str] = &[
+    "[a, b]",
+    "[*.md, *.txt]",
+    "[a, b",
+    "[a, b],",
+    "[@a,\n  @b]",
+    "{a: *b}",
+    "{a: b: c}",
+    "- a",
+    "- a\n  - b",
+    "&list [*.md]",
+    "*list",
+];
+/// Values that were meant as text, whether or not they parse.
+const TEXTS: &[&str] = &[
+    "Tidies logs",
+    "Tidies logs.",
+    "Tidies the logs: all",
+    "Closes #7 now",
+    "`tidy` logs",
+    "Tidies\n  the logs: all",
+];
+/// A block of text, with a line that would not parse as an entry.
+const BLOCK: &str = "notes: |\n  One.\n\n  Two: a b: c\n";
+/// What may follow a value. Each holds the word "remark".
+const COMMENTS: &[&str] = &[
+    " # remark",
+    " #remark",
+    "\t#remark",
+    "  #1 remark",
+    " #1st remark",
+    "\n  #remark",
+    "\n  #1 remark",
 ];
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -71,6 +107,19 @@ fn skill_text() -> impl Strategy<Value = String> {
         } else {
             text
         }
+    })
+}
+
+/// A value with or without a comment, and whether it was meant as a list or a map.
+fn meant_value() -> impl Strategy<Value = (String, bool)> {
+    let value = prop_oneof![
+        1 => (select(COLLECTIONS), Just(true)),
+        4 => (select(TEXTS), Just(false)),
+    ];
+    let comment = prop::option::weighted(0.25, select(COMMENTS));
+    (value, comment).prop_map(|((value, is_collection), comment)| {
+        let comment = comment.unwrap_or_default();
+        (format!("{value}{comment}"), is_collection)
     })
 }
 
@@ -164,5 +213,26 @@ proptest! {
     #[test]
     fn fixes_converge(text in skill_text()) {
         super::fixer(text.as_bytes());
+    }
+
+    #[test]
+    fn fixes_keep_what_was_meant(
+        keys in Just(["description", "when_to_use", "paths"]).prop_shuffle(),
+        values in prop::array::uniform3(meant_value()),
+        has_block in any::<bool>(),
+    ) {
+        let mut before = format!("---\nname: tidy\n{}", if has_block { BLOCK } else { "" });
+        for (key, (value, _)) in keys.iter().zip(&values) {
+            before += &format!("{key}: {value}\n");
+        }
+        if let Some(after) = super::fixed(format!("{before}---\n").as_bytes()) {
+            prop_assert_eq!(after.contains(BLOCK), has_block);
+            let fields: serde_yaml::Value = serde_yaml::from_str(after.trim_end_matches("---\n"))?;
+            for (key, (_, is_collection)) in keys.iter().zip(&values) {
+                let text = fields[key].as_str();
+                prop_assert_eq!(text.is_none(), *is_collection, "{}", after);
+                prop_assert!(!text.unwrap_or_default().contains("remark"), "{}", after);
+            }
+        }
     }
 }

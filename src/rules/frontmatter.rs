@@ -282,7 +282,7 @@ fn folded_tail(cx: &Context<'_>) -> Option<Hit> {
 }
 
 /// The keys whose text a model is shown.
-const LISTED_KEYS: [&str; 2] = ["description", "when_to_use"];
+pub(super) const LISTED_KEYS: [&str; 2] = ["description", "when_to_use"];
 
 /// Whether the early closer `at` this offset drops text that would have been listed.
 fn dashes_cut_a_text(body: &Document, at: usize) -> bool {
@@ -314,17 +314,12 @@ pub(super) fn comment_cut(cx: &Context<'_>, key: &str) -> Option<Hit> {
     }
 
     let span = end + gap.len()..end + gap.len() + comment.len();
-    // With a second `#` that stands apart, some of the comment may be a real one.
-    let fix = if is_glued(comment) && !comment.contains(" # ") {
-        let start = if kept.is_empty() {
-            span.start
-        } else {
-            value.span.start
-        };
-        frontmatter_fixes::quote(&body.text, start..span.end)
+    let start = if kept.is_empty() {
+        span.start
     } else {
-        Fix::ByHand
+        value.span.start
     };
+    let fix = frontmatter_fixes::quote_cut_value(&body.text, start..span.end);
     let hit = Hit::new(
         body,
         span,
@@ -337,7 +332,7 @@ pub(super) fn comment_cut(cx: &Context<'_>, key: &str) -> Option<Hit> {
 
 /// Whether a comment was meant as one. `gap` is the white space between it and the `kept` text.
 fn is_remark(kept: &str, gap: &str, comment: &str) -> bool {
-    const MARKERS: [&str; 5] = ["TODO", "FIXME", "NOTE", "skills", "noqa"];
+    const MARKERS: [&str; 7] = ["TODO", "todo", "FIXME", "fixme", "NOTE", "skills", "noqa"];
     if english::words(comment)
         .next()
         .is_some_and(|word| MARKERS.contains(&word))

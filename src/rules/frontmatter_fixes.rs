@@ -1,11 +1,12 @@
 //! The edits to frontmatter that have one right answer.
 
+use super::frontmatter::LISTED_KEYS;
 use crate::agent::{claude_code, specification};
 use crate::check::Fix;
 use crate::syntax::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::frontmatter::{Frontmatter, FrontmatterError, STRICT};
-use crate::syntax::key_line::{self, KeyLine};
+use crate::syntax::key_line::KeyLine;
 use crate::syntax::text::{self, BOM};
 use crate::syntax::yaml::{self, Node, Value};
 
@@ -13,6 +14,18 @@ use crate::syntax::yaml::{self, Node, Value};
 const MOST_VALUES: usize = 32;
 /// The most nodes of one value that are compared, since aliases can make a small file a vast tree.
 const MOST_NODES: usize = 10_000;
+/// The hint is only shown, and brackets are how its authors write an argument.
+const HINT: &str = "argument-hint";
+/// The keys that hold words for a reader, where a colon after the first word starts no map.
+const PROSE_KEYS: [&str; 5] = [
+    "description",
+    "when_to_use",
+    HINT,
+    "compatibility",
+    "license",
+];
+/// The keys that hold a map, and never text.
+const MAP_KEYS: [&str; 2] = ["metadata", "hooks"];
 
 pub fn drop_bom(source: &str) -> Fix {
     delete_above_opener(source, 0..BOM.len_utf8())
@@ -46,8 +59,11 @@ fn delete_above_opener(source: &str, span: Span) -> Fix {
     }
 }
 
-/// Quotes one value, if the whole is then valid.
-pub fn quote(source: &str, value: Span) -> Fix {
+/// Quotes a value with the comment that cuts it short, if that cannot have been meant as one.
+pub fn quote_cut_value(source: &str, value: Span) -> Fix {
+    if may_hold_comment(&source[value.clone()]) {
+        return Fix::ByHand;
+    }
     if_valid(source, vec![quoting(source, value)])
 }
 
@@ -68,7 +84,46 @@ pub fn quote_values(source: &str) -> Fix {
         };
         edits.push(quoting(source, value));
     }
-    if_valid(source, edits)
+    drop_needless(source, &mut edits);
+    match keeping_listed_text(source, edits) {
+        Some(edits) => if_valid(source, edits),
+        None => Fix::ByHand,
+    }
+}
+
+/// A line that does not parse by itself may be sound where it stands, as in a block of text.
+fn drop_needless(source: &str, edits: &mut Vec<Edit>) {
+    for index in (0..edits.len()).rev() {
+        let edit = edits.remove(index);
+        if !Frontmatter::read(&edit::apply(source, edits), &STRICT).is_read() {
+            edits.insert(index, edit);
+        }
+    }
+}
+
+/// Claude Code's retry quotes every value with a `#` in it, so mending one line can cut another
+/// short. Adds the edits that prevent it. `None` if the listed text would change all the same.
+fn keeping_listed_text(source: &str, mut edits: Vec<Edit>) -> Option<Vec<Edit>> {
+    let dialect = &claude_code::AGENT.frontmatter;
+    let before = Frontmatter::read(source, dialect);
+    let after = Frontmatter::read(&edit::apply(source, &edits), dialect);
+    for key in LISTED_KEYS {
+        // Text that starts on the line below its key reads as a map once its end is quoted.
+        if after.get(key).is_some_and(Node::is_map) {
+            return None;
+        }
+        if let Some(old) = before.get(key)
+            && old.scalar() != after.get(key).and_then(Node::scalar)
+        {
+            let written = source.get(old.span.clone())?;
+            if old.scalar() != Some(written) || has_second_reading(key, written) {
+                return None;
+            }
+            edits.push(quoting(source, old.span.clone()));
+        }
+    }
+    edits.sort_by_key(|edit| edit.span.start);
+    Some(edits)
 }
 
 fn quoting(source: &str, value: Span) -> Edit {
@@ -96,7 +151,7 @@ fn value_to_quote(source: &str, within: Span, error_at: usize) -> Option<Span> {
         if yaml::is_valid(&source[start..end]) {
             continue;
         }
-        if has_second_reading(&source[entry.value_at..end]) {
+        if has_second_reading(entry.key.trim(), &source[entry.value_at..end]) {
             return None;
         }
         return Some(entry.value_at..end);
@@ -113,18 +168,63 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-/// Whether `value` may hold a comment, a block, a bad escape, or a key indented by mistake.
-fn has_second_reading(value: &str) -> bool {
-    // `#7` is more likely a number than a comment.
-    let has_comment = key_line::comment_start(value) == Some(0)
-        || value
-            .match_indices(" #")
-            .any(|(at, mark)| !value[at + mark.len()..].starts_with(char::is_alphanumeric));
-    let is_block = value.starts_with(['|', '>']) && value.contains('\n');
+/// Whether the `value` of `key` may have been meant as anything but the text that is written.
+fn has_second_reading(key: &str, value: &str) -> bool {
+    let has_block_mark_or_tag = value.starts_with(['|', '>', '&', '!']);
+    let is_alias = value.strip_prefix('*').is_some_and(is_name);
     let was_meant_as_quoted = value.starts_with(['"', '\''])
         && (value.ends_with(['"', '\'']) || !value[1..].contains(&value[..1]));
-    let has_stray_key = value.lines().skip(1).any(looks_like_key);
-    has_comment || is_block || was_meant_as_quoted || has_stray_key
+    has_block_mark_or_tag
+        || is_alias
+        || was_meant_as_quoted
+        || may_hold_comment(value)
+        || may_be_list_or_map(key, value)
+}
+
+fn is_name(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_alphanumeric() || "-_".contains(c))
+}
+
+/// Whether a `#` in `value` may start a comment. Only `#7` in mid-sentence does not: `#todo` cannot
+/// be told from `#general`.
+fn may_hold_comment(value: &str) -> bool {
+    value.match_indices('#').any(|(at, mark)| {
+        let (before, after) = (&value[..at], &value[at + mark.len()..]);
+        let stands_apart = before.is_empty() || before.ends_with(char::is_whitespace);
+        let follows_a_word = before
+            .strip_suffix(' ')
+            .is_some_and(|words| words.ends_with(|c: char| c.is_alphanumeric() || c == ','));
+        stands_apart && !(follows_a_word && starts_with_number(after))
+    })
+}
+
+/// `7`, but not `7th` or `2024-05`.
+fn starts_with_number(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < text.len() && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-')
+}
+
+fn may_be_list_or_map(key: &str, value: &str) -> bool {
+    let has_item = value.lines().any(|line| {
+        let first_word = line.split_whitespace().next();
+        first_word == Some("-")
+    });
+    if has_item || MAP_KEYS.contains(&key) || value.lines().skip(1).any(looks_like_key) {
+        return true;
+    }
+    let opens_a_bracket = value.starts_with(['[', '{']);
+    if !PROSE_KEYS.contains(&key) {
+        let starts_with_key = value
+            .split_once(": ")
+            .is_some_and(|(word, _)| is_name(word));
+        return opens_a_bracket || starts_with_key;
+    }
+    // In `[draft] Sorts logs`, words follow the last bracket.
+    let goes_on_in_words = value
+        .rsplit_once([']', '}'])
+        .is_some_and(|(_, rest)| rest.contains(char::is_alphanumeric));
+    opens_a_bracket && key != HINT && !goes_on_in_words
 }
 
 fn looks_like_key(line: &str) -> bool {

@@ -284,10 +284,12 @@ fn exists_undecoded(skill: &Skill<'_>, document: &Document, link: &Link) -> bool
 /// The edit that puts `spelling` for `written` in a link, with spaces encoded as they were.
 fn respell(document: &Document, link: &Link, written: &str, spelling: &str) -> Option<Edit> {
     let from = link.span.start + destination_mark(document.slice(&link.span))?;
-    let destination = &document.text[from..link.span.end];
+    let from = from + document.text[from..link.span.end].find(&*link.target)?;
+    // The same letters may stand in a variable before the path, or in a fragment after it.
+    let address = link.target.split(['#', '?']).next()?;
     for space in [" ", "%20"] {
         let old = written.replace(' ', space);
-        if let Some(at) = destination.find(&old) {
+        if let Some(at) = address.rfind(&old) {
             return Some(Edit {
                 span: from + at..from + at + old.len(),
                 with: spelling.replace(' ', space),
