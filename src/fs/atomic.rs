@@ -20,6 +20,7 @@ pub enum Owner {
 }
 
 /// Replaces a file whole or not at all. A link's target is what is replaced, and the mode is kept.
+/// A user's file that has other hard links is refused.
 pub fn replace(path: &Path, bytes: &[u8], owner: Owner) -> io::Result<()> {
     let (target, existing) = match Disk.real_path(path) {
         Ok(target) => (target, Some(path.metadata()?)),
@@ -30,6 +31,10 @@ pub fn replace(path: &Path, bytes: &[u8], owner: Owner) -> io::Result<()> {
     };
     if existing.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("not a regular file"));
+    }
+    // A rename would split the link, and a write in place would change files that nobody named.
+    if owner == Owner::User && is_hard_linked(&target) {
+        return Err(io::Error::other("it has other hard links"));
     }
     // A file that replaces another is private until it has been given that one's mode.
     let private = owner == Owner::Program || existing.is_some();
@@ -53,6 +58,20 @@ pub fn save(path: &Path, shown: &str, bytes: &[u8]) -> Answer<()> {
             "It is as it was. Remove the cause, then run the command again.",
         )
     })
+}
+
+/// Whether `file` has another name too.
+#[cfg(unix)]
+pub fn is_hard_linked(file: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().is_ok_and(|about| about.nlink() > 1)
+}
+
+/// Whether `file` has another name too.
+#[cfg(windows)]
+pub fn is_hard_linked(file: &Path) -> bool {
+    let about = File::open(file).and_then(winapi_util::file::information);
+    about.is_ok_and(|about| about.number_of_links() > 1)
 }
 
 /// A temporary file in the target's own folder, since a rename cannot cross file systems.

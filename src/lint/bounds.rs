@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
+use super::writable;
 use crate::check::engine::{Outcome, Subject};
 use crate::format::count;
 use crate::fs::{Disk, Files, paths};
@@ -28,12 +29,12 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// `own` is the location at which the skill is shown.
-    pub fn apply(&self, own: &Location, outcome: &mut Outcome) {
+    /// `skill` is its locations, and it is shown at the first.
+    pub fn apply(&self, skill: &[Location], outcome: &mut Outcome) {
         if !self.configs.is_empty() {
-            self.drop_excluded(own, outcome);
+            self.drop_excluded(&skill[0], outcome);
         }
-        self.withhold_fixes(own, outcome);
+        self.withhold_fixes(skill, outcome);
     }
 
     /// Drops the findings in references that nothing leads an agent to, and gives those files as
@@ -83,13 +84,13 @@ impl<'a> Bounds<'a> {
     }
 
     /// The finding stays, since an agent still reads the file.
-    fn withhold_fixes(&self, own: &Location, outcome: &mut Outcome) {
+    fn withhold_fixes(&self, skill: &[Location], outcome: &mut Outcome) {
         let mut by_file = HashMap::new();
         let mut withheld = HashMap::new();
         for fix in std::mem::take(&mut outcome.fixes) {
             let reason = by_file
                 .entry(fix.file.clone())
-                .or_insert_with(|| self.reason_to_leave(own, &fix.file));
+                .or_insert_with(|| self.reason_to_leave(skill, &fix.file));
             if let Some(reason) = *reason {
                 withheld.insert(fix.fingerprint, reason);
             } else {
@@ -107,7 +108,8 @@ impl<'a> Bounds<'a> {
     }
 
     /// Why `file`, which is in the skill's real folder, must not be rewritten.
-    fn reason_to_leave(&self, own: &Location, file: &Path) -> Option<&'static str> {
+    fn reason_to_leave(&self, skill: &[Location], file: &Path) -> Option<&'static str> {
+        let own = &skill[0];
         let real = Disk.real_path(file).ok()?;
         let inside = file.strip_prefix(own.real_folder()).ok()?;
         let is_excluded = self.configs.excludes(&own.folder.join(inside))
@@ -118,7 +120,7 @@ impl<'a> Bounds<'a> {
         } else if self.is_ignored(own, &real) {
             Some("git ignores it")
         } else {
-            None
+            writable::objection(self.scope, skill, inside, &real)
         }
     }
 

@@ -15,6 +15,7 @@ mod runner;
 pub mod since;
 mod source_line;
 pub mod text;
+mod writable;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -290,7 +290,7 @@ impl<'a> Runner<'a> {
                 .unled
                 .extend(self.bounds.set_aside(first, &mut checked.outcome));
         }
-        self.bounds.apply(own, &mut checked.outcome);
+        self.bounds.apply(locations, &mut checked.outcome);
         checked
     }
 

@@ -69,6 +69,8 @@ pub struct Scope {
     pub respects_gitignore: bool,
     /// The working tree.
     pub files: Arc<Checkout>,
+    /// The user's home, for a verb that follows the user's own links further than a project's.
+    pub home: Option<PathBuf>,
     /// The paths given, made absolute.
     starts: Vec<PathBuf>,
     /// The same, to look up.
@@ -129,6 +131,7 @@ impl Scope {
             registry,
             respects_gitignore: !given.no_respect_gitignore,
             files,
+            home: machine.home.clone(),
             start_set: starts.iter().cloned().collect(),
             starts,
             configs_above: configs,

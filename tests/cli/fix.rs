@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Project, front, pluck, skill};
+use crate::support::{Project, assert_contains, front, pluck, skill};
 
 const BODY: &str = "skills/tidy/SKILL.md";
 
@@ -66,6 +66,164 @@ fn what_has_two_readings_or_changes_powers_is_left() {
         assert_eq!(fixed(&before), before);
         let findings = Project::with(&[(BODY, &before)]).rules(&[]);
         assert!(!findings.is_empty(), "nothing is wrong with {before:?}");
+    }
+}
+
+#[test]
+fn a_list_a_map_or_a_comment_never_becomes_text() {
+    for lines in [
+        "description: a\npaths: [*.md, *.txt]",
+        "description: a\ntags: [a, b",
+        "description: a\ntags: - a\n  - b",
+        "description: a\nmetadata: author: me",
+        "description: a\nmetadata:\n  needs: bins: git",
+        "description: a\nmetadata:\n  needs: {bins: *}",
+        "description: a\nwhen_to_use: [@logs, @traces]",
+        "description: > Tidies logs",
+        "description:\n  Note: a: b",
+        "description: Tidies logs. #shorten this",
+        "description: Tidies logs. #12",
+        "description: Tidies logs #wip",
+        "description: Tidies: logs\t#wip",
+        "description: Tidies: logs\n  #wip",
+        // Claude Code's retry reads this description whole, and would not once the hint is mended.
+        "description: Posts to #general\nargument-hint: [a] [b]",
+    ] {
+        let before = front(&format!("name: tidy\n{lines}"));
+        assert_eq!(fixed(&before), before);
+        let findings = Project::with(&[(BODY, &before)]).rules(&[]);
+        assert!(!findings.is_empty(), "nothing is wrong with {before:?}");
+    }
+}
+
+#[test]
+fn text_is_quoted_and_sound_lines_are_left() {
+    for before in [
+        "description: «[draft] Sorts logs»\nargument-hint: «[a] [b]»",
+        "description: «Closes #7 now»\nargument-hint: «[a] [b]»",
+        "description: |\n  Sorts.\n\n  Note: a b: c\npaths: «*.md»",
+    ] {
+        let with = |quote| {
+            front(&format!(
+                "name: tidy\n{}",
+                before.replace(['«', '»'], quote)
+            ))
+        };
+        assert_eq!(fixed(&with("")), with("\""));
+    }
+}
+
+#[test]
+fn a_hard_link_is_neither_split_nor_written_through() {
+    let before = described_as("a: b");
+    for (file, text, command) in [
+        (BODY, &*before, &["lint", "--fix"][..]),
+        ("old.json", "", &["lint", "--write-baseline", "old.json"]),
+        (".claude/settings.json", "{}", &["hook", "install"]),
+    ] {
+        let project = Project::with(&[(BODY, &before), (file, text)]);
+        let other = project.root.join("../other");
+        fs::hard_link(project.root.join(file), &other).unwrap();
+        let ran = project.run(command);
+        assert_contains(&(ran.out + &ran.err), "other hard links");
+        assert_eq!(project.read(file), text);
+        fs::write(other, "one file").unwrap();
+        assert_eq!(project.read(file), "one file");
+    }
+}
+
+#[cfg(unix)]
+mod links {
+    use super::*;
+    use crate::support::{NONE, TIDY, assert_lacks};
+
+    /// A skill at `folder` whose body and reference both have something to fix.
+    fn write_fixable(project: &Project, folder: &str) {
+        let body = described_as("Private: words") + "Read [it](references/a.md).\n";
+        project.write(format!("{folder}/SKILL.md"), body);
+        project.write(format!("{folder}/references/a.md"), "Private [b](B.md)\n");
+        project.write(format!("{folder}/references/b.md"), "More.\n");
+    }
+
+    fn fixed_in(project: &Project, folder: &str, paths: &[&str]) -> usize {
+        let ran = project.run_in(folder, &[&["lint", "--fix", "--json"], paths].concat());
+        pluck(&ran.record()["fixed"], "path").len()
+    }
+
+    /// A project with a link at `path` to `target`, which is given from the project's root.
+    fn linking(path: &str, target: &str, is_checkout: bool) -> Project {
+        let project = Project::new();
+        if is_checkout {
+            project.commit(&[]);
+        }
+        write_fixable(&project, "../away/skills/tidy");
+        project.link(path, project.root.join(target).to_str().unwrap());
+        if !TIDY.starts_with(path) {
+            project.write(TIDY, skill("tidy", "Read [it](references/a.md)."));
+        }
+        project
+    }
+
+    #[test]
+    fn none_leads_a_fix_out_of_the_project() {
+        for inside in [
+            "",
+            "/skills",
+            "/skills/tidy",
+            "/skills/tidy/SKILL.md",
+            "/skills/tidy/references",
+        ] {
+            for is_checkout in [true, false] {
+                let (link, target) = (format!(".claude{inside}"), format!("../away{inside}"));
+                let project = linking(&link, &target, is_checkout);
+                for path in [".", ".claude/skills/tidy", TIDY] {
+                    let record = project.record(&["lint", "--fix", path]);
+                    assert_eq!(pluck(&record["fixed"], "path"), NONE, "{link}, {path}");
+                    assert_contains(&record["unmeasured"].to_string(), "give its real path");
+                    assert_lacks(&record["findings"].to_string(), "\"fixable\":true");
+                    assert_eq!(project.record(&["lint", "--diff", path])["diff"], "");
+                }
+                assert_eq!(fixed_in(&project, ".", &["../away/skills/tidy"]), 2);
+            }
+        }
+    }
+
+    #[test]
+    fn a_checkout_bounds_its_links_wherever_the_run_starts() {
+        let project = linking(TIDY, "../away/body.md", true);
+        project.write("../away/body.md", described_as("a: b"));
+        fs::remove_dir_all(project.root.join("../away/skills")).unwrap();
+        project.link(
+            "../home/.claude/skills/tidy",
+            "../../../project/.claude/skills/tidy",
+        );
+        assert_eq!(fixed_in(&project, "..", &[]), 0);
+        assert_eq!(fixed_in(&project, "../home", &[]), 0);
+        assert_eq!(fixed_in(&project, ".", &[".", "../away/body.md"]), 1);
+    }
+
+    #[test]
+    fn none_leads_a_fix_into_git() {
+        let project = linking(".claude/skills/tidy", ".git/tidy", true);
+        write_fixable(&project, ".git/tidy");
+        let record = project.record(&["lint", "--fix"]);
+        assert_eq!(pluck(&record["fixed"], "path"), NONE);
+        assert_contains(&record["unmeasured"].to_string(), "it is in .git");
+    }
+
+    #[test]
+    fn the_users_own_are_followed() {
+        for (folder, path) in [
+            ("../home", "."),
+            ("../home/.claude/skills", "."),
+            (".", "../home/.claude/skills"),
+        ] {
+            let project = Project::new();
+            write_fixable(&project, "../away/tidy");
+            project.git(&["init", "-q", "../away"]);
+            project.link("../home/.claude/skills/tidy", "../../../away/tidy");
+            assert_eq!(fixed_in(&project, folder, &[path]), 2, "{folder}");
+        }
     }
 }
 
