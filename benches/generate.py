@@ -3,11 +3,14 @@
 import json
 import random
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime, timezone
 from pathlib import Path
 
 SYLLABLES = ["ka", "lo", "mi", "ren", "tu", "sa", "vor", "ne", "pli", "do", "gan", "shu", "be", "tri", "om", "fa"]
 WORDS = [a + b + c for a in SYLLABLES for b in SYLLABLES for c in SYLLABLES]
+# The file, at the top of an input, that holds what the hook reads on stdin.
+EVENT = "event.json"
 
 
 def sentence(pick: random.Random, words: int) -> str:
@@ -71,6 +74,47 @@ def one_changed_skill(root: Path, count: int) -> Path:
     return repository(root, [first, entry("100644", changed, granted)])
 
 
+def templated_skills(root: Path, count: int) -> Path:
+    """Descriptions and queries that follow one template, so that a few words are in them all."""
+    pick = random.Random(count)
+    return tested_skills(root, count, lambda: f"Automate {sentence(pick, 1)} tasks via the API for {sentence(pick, 1)}")
+
+
+def overlapping_skills(root: Path, count: int) -> Path:
+    """Descriptions and queries from 200 words, so that each word is in one description of 17."""
+    pick = random.Random(count)
+    return tested_skills(root, count, lambda: " ".join(pick.sample(WORDS[:200], 12)))
+
+
+def tested_skills(root: Path, count: int, text: Callable[[], str]) -> Path:
+    """`count` skills with a trigger case each, and then a commit that rewrites one description."""
+
+    def described(number: int) -> str:
+        return entry("100644", f"skills/s{number}/SKILL.md", f"---\nname: s{number}\ndescription: {text()}\n---\n")
+
+    def tested(number: int) -> str:
+        cases = json.dumps([{"query": text(), "should_trigger": True}])
+        return entry("100644", f"skills/s{number}/evals/trigger.json", cases)
+
+    return repository(root, ["".join(described(number) + tested(number) for number in range(count)), described(0)])
+
+
+def resumed_conversation(root: Path, count: int) -> Path:
+    """A transcript that loaded `count` skills, each edited since, and the event of its resume."""
+    lines = []
+    for number in range(count):
+        text = f"Step {number}. " * 150 + "\n"
+        folder = write_skill(root, f"s{number}", f"{text}Edited.\n", ".claude/skills")
+        said = {"type": "text", "text": f"Base directory for this skill: {folder}\n\n{text}"}
+        now = datetime.now(timezone.utc).isoformat()
+        lines.append(json.dumps({"type": "user", "timestamp": now, "message": {"content": [said]}}) + "\n")
+    transcript = root / "transcript.jsonl"
+    transcript.write_text("".join(lines))
+    event = {"session_id": root.name, "cwd": str(root), "transcript_path": str(transcript)}
+    (root / EVENT).write_text(json.dumps(event | {"hook_event_name": "SessionStart", "source": "resume"}))
+    return root
+
+
 def cross_linked_skills(root: Path, count: int) -> Path:
     """Each skill links to the body of the first."""
     for number in range(count):
@@ -88,8 +132,8 @@ def wrong_case_links(root: Path, count: int) -> Path:
     return root
 
 
-def write_skill(root: Path, name: str, text: str) -> Path:
-    folder = root / "claude/skills" / name
+def write_skill(root: Path, name: str, text: str, corpus: str = "claude/skills") -> Path:
+    folder = root / corpus / name
     folder.mkdir(parents=True)
     (folder / "SKILL.md").write_text(f"---\nname: {name}\ndescription: Runs {name}. Use when asked to.\n---\n\n{text}")
     return folder

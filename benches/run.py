@@ -174,6 +174,11 @@ class Bench:
             ("`lint`: skills that link to one body", generate.cross_linked_skills, 3000, lint_all),
             ("`lint`: paths on the command line", generate.skills, 10_000, lint_each),
             ("`lint`: links in the wrong case into one folder", generate.wrong_case_links, 20_000, lint_all),
+            ("`match --evals`: skills of one template, a case each", generate.templated_skills, 10_000, evals),
+            ("`match --evals`: skills that share 200 words", generate.overlapping_skills, 10_000, evals),
+            ("`diff`: skills of one template, a case each", generate.templated_skills, 10_000, diff_last),
+            ("`diff`: skills that share 200 words", generate.overlapping_skills, 10_000, diff_last),
+            ("`hook`: loads before a resume", generate.resumed_conversation, 600, hook),
         ]
         for work, make, size, arguments in cases:
             times = []
@@ -186,8 +191,14 @@ class Bench:
 
     def cpu_seconds(self, cwd: Path, arguments: list[str]) -> float:
         """Not through hyperfine, whose one argument cannot hold 10,000 paths."""
+        event = cwd / generate.EVENT
+        stdin = event.read_bytes() if event.exists() else b""
+        # With what it stored in an earlier round, the hook would have less to do.
+        shutil.rmtree(self.env["XDG_STATE_HOME"], ignore_errors=True)
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run([self.skills, *arguments], cwd=cwd, env=self.env, capture_output=True, check=False)
+        done = subprocess.run(
+            [self.skills, *arguments], cwd=cwd, env=self.env, input=stdin, capture_output=True, check=False
+        )
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         if done.returncode not in (0, 2):
             sys.exit(f"`skills {arguments[0]}` was refused in {cwd}")
@@ -210,6 +221,18 @@ class Bench:
 
 def drift_all(commits: int) -> list[str]:
     return ["drift", f"HEAD~{commits}", "--json"]
+
+
+def diff_last(_: int) -> list[str]:
+    return ["diff", "HEAD~1", "--json"]
+
+
+def evals(_: int) -> list[str]:
+    return ["match", "--evals", "--json"]
+
+
+def hook(_: int) -> list[str]:
+    return ["hook"]
 
 
 def lint_all(_: int) -> list[str]:

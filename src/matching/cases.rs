@@ -88,15 +88,16 @@ pub fn judge(index: &Index<'_>, skill: &Entry, cases: Vec<Case>) -> Vec<Verdict>
 }
 
 pub fn judge_one(index: &Index<'_>, skill: &Entry, case: Case) -> Verdict {
-    let matches = index.rank(&case.query);
-    let own = matches.iter().find(|found| found.path == skill.path);
-    let rival = matches.iter().find(|found| found.path != skill.path);
-    let (score, words) = match own {
-        Some(own) => (own.score, own.words.clone()),
+    let terms = ranking::distinct(&case.query);
+    let query = index.query(&terms);
+    let rival = query.best(Some(skill));
+    let (score, words) = match query.match_of(skill) {
+        Some(own) => (own.score, own.words),
         None => (0.0, Vec::new()),
     };
-    let triggered = score > 0.0 && rival.is_none_or(|rival| score >= rival.score);
-    let missing = ranking::distinct(&case.query)
+    let triggered = score > 0.0 && rival.as_ref().is_none_or(|rival| score >= rival.score);
+    let missing = terms
+        .into_iter()
         .map(|term| term.word)
         .filter(|word| !words.contains(word))
         .collect();
@@ -105,7 +106,7 @@ pub fn judge_one(index: &Index<'_>, skill: &Entry, case: Case) -> Verdict {
         case,
         triggered,
         score,
-        rival: rival.cloned(),
+        rival,
         words,
         missing,
     }

@@ -1,5 +1,6 @@
 //! `skills match`: ranking skills against a query by the words that they share.
 
+mod best;
 pub mod case_file;
 pub mod cases;
 pub mod evals;
@@ -177,11 +178,12 @@ pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answe
     } else {
         let query = args.query()?;
         let index = Index::new(skills);
-        let matches = index.rank(&query);
+        let terms = ranking::distinct(&query);
+        let matches = index.query(&terms).rank();
         Ranked::Query {
             weak: matches
                 .first()
-                .and_then(|best| index.weakness(&query, best)),
+                .and_then(|best| index.weakness(&terms, best)),
             matches,
             query,
         }

@@ -1,10 +1,11 @@
 //! BM25 over the names and listed texts.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::best;
 use super::terms::{self, Term};
 use crate::exit::{Answer, Refusal};
 use crate::list::catalog::Entry;
@@ -38,16 +39,31 @@ pub struct Match {
 /// The skills to rank, and which of them hold each stem.
 pub struct Index<'a> {
     skills: Vec<&'a Entry>,
-    /// How many terms each skill has.
-    lengths: Vec<usize>,
-    postings: HashMap<String, Vec<Posting>>,
+    /// Places in `skills`, by path.
+    places: HashMap<&'a str, usize>,
+    holders: HashMap<String, Holders>,
 }
 
-/// How often one skill holds one stem.
-struct Posting {
+/// The skills that hold one stem.
+#[derive(Default)]
+pub struct Holders {
+    /// In the order of the skills.
+    pub postings: Vec<Posting>,
+    pub highest_score: f64,
+}
+
+/// What one stem adds to the score of one skill.
+pub struct Posting {
     /// Its place in [`Index::skills`].
-    skill: usize,
-    times: usize,
+    pub skill: usize,
+    pub score: f64,
+}
+
+/// The terms of a query that some skill holds, in the order written.
+pub struct Query<'a> {
+    index: &'a Index<'a>,
+    words: Vec<&'a str>,
+    holders: Vec<&'a Holders>,
 }
 
 /// The skills that a model is shown. With none there is nothing to rank.
@@ -67,61 +83,46 @@ pub fn listed(entries: &[Entry]) -> Answer<Vec<&Entry>> {
 
 impl<'a> Index<'a> {
     pub fn new(skills: Vec<&'a Entry>) -> Self {
-        let mut index = Self {
-            skills: Vec::new(),
-            lengths: Vec::new(),
-            postings: HashMap::new(),
-        };
+        let mut lengths = Vec::with_capacity(skills.len());
+        // Each stem's skills, each of them as often as it holds the stem.
+        let mut uses: HashMap<String, Vec<usize>> = HashMap::new();
         for batch in skills.chunks(terms::BATCH) {
             let texts: Vec<Vec<String>> = batch.par_iter().map(|skill| stems_of(skill)).collect();
-            for (skill, stems) in batch.iter().zip(texts) {
-                index.add(skill, stems);
+            for stems in texts {
+                let skill = lengths.len();
+                lengths.push(stems.len());
+                for stem in stems {
+                    uses.entry(stem).or_default().push(skill);
+                }
             }
         }
-        index
-    }
-
-    fn add(&mut self, entry: &'a Entry, stems: Vec<String>) {
-        let skill = self.skills.len();
-        self.skills.push(entry);
-        self.lengths.push(stems.len());
-        for stem in stems {
-            let postings = self.postings.entry(stem).or_default();
-            match postings.last_mut() {
-                Some(last) if last.skill == skill => last.times += 1,
-                _ => postings.push(Posting { skill, times: 1 }),
-            }
+        let mean_length = lengths.iter().sum::<usize>() as f64 / skills.len() as f64;
+        let holders = uses
+            .into_iter()
+            .map(|(stem, uses)| (stem, Holders::new(&uses, &lengths, mean_length)));
+        let paths = skills.iter().map(|skill| skill.path.as_str());
+        Self {
+            holders: holders.collect(),
+            places: paths.zip(0..).collect(),
+            skills,
         }
     }
 
-    /// Best first. A skill that shares no word is no match.
-    pub fn rank(&self, query: &str) -> Vec<Match> {
-        let mean_length = self.lengths.iter().sum::<usize>() as f64 / self.skills.len() as f64;
-        let mut by_skill: BTreeMap<usize, Match> = BTreeMap::new();
-        for term in distinct(query) {
-            let Some(postings) = self.postings.get(&term.stem) else {
-                continue;
-            };
-            let rarity = self.rarity(postings.len());
-            for posting in postings {
-                let found = by_skill
-                    .entry(posting.skill)
-                    .or_insert_with(|| Match::unscored(self.skills[posting.skill]));
-                found.score += self.score(posting, rarity, mean_length);
-                found.words.push(term.word.clone());
-            }
+    /// `terms` are those that [`distinct`] gives.
+    pub fn query(&'a self, terms: &'a [Term]) -> Query<'a> {
+        let (words, holders) = terms
+            .iter()
+            .filter_map(|term| Some((term.word.as_str(), self.holders.get(&term.stem)?)))
+            .unzip();
+        Query {
+            index: self,
+            words,
+            holders,
         }
-        let mut matches: Vec<Match> = by_skill.into_values().collect();
-        for found in &mut matches {
-            found.score = rounded(found.score).max(LEAST_SCORE);
-        }
-        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-        matches
     }
 
-    /// Why the `best` match for `query` is too weak to mean anything, if it is.
-    pub fn weakness(&self, query: &str, best: &Match) -> Option<String> {
-        let terms: Vec<Term> = distinct(query).collect();
+    /// Why the `best` match for a query of these `terms` is too weak to mean anything, if it is.
+    pub fn weakness(&self, terms: &[Term], best: &Match) -> Option<String> {
         if best.words.len() == 1 && terms.len() >= FEWEST_WORDS_TO_DOUBT {
             return Some(format!("it shares one word of {}", terms.len()));
         }
@@ -133,35 +134,83 @@ impl<'a> Index<'a> {
     }
 
     fn is_common(&self, stem: &str) -> bool {
-        let holders = self.postings.get(stem).map_or(0, Vec::len);
-        holders >= FEWEST_HOLDERS_OF_COMMON && holders * 2 > self.skills.len()
-    }
-
-    /// The inverse document frequency of a stem that `holders` skills hold.
-    fn rarity(&self, holders: usize) -> f64 {
-        let others = self.skills.len() - holders;
-        // libm's logarithm is the same on every platform, and spares each start of the binary a
-        // shared library.
-        libm::log(1.0 + (others as f64 + 0.5) / (holders as f64 + 0.5))
-    }
-
-    /// What one stem adds to the score of one skill.
-    fn score(&self, posting: &Posting, rarity: f64, mean_length: f64) -> f64 {
-        let length = self.lengths[posting.skill] as f64;
-        let times = posting.times as f64;
-        let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / mean_length);
-        rarity * times * (SATURATION + 1.0) / (times + damping)
+        let holders = self.holders.get(stem);
+        let count = holders.map_or(0, |holders| holders.postings.len());
+        count >= FEWEST_HOLDERS_OF_COMMON && count * 2 > self.skills.len()
     }
 }
 
-impl Match {
-    fn unscored(skill: &Entry) -> Self {
-        Self {
-            name: skill.name.clone(),
-            score: 0.0,
-            path: skill.path.clone(),
-            words: Vec::new(),
+impl Holders {
+    /// `uses` has each skill as often as it holds the stem. `lengths` counts every skill's terms.
+    fn new(uses: &[usize], lengths: &[usize], mean_length: f64) -> Self {
+        let runs = uses.chunk_by(|a, b| a == b);
+        let count = runs.clone().count();
+        let others = lengths.len() - count;
+        // libm's logarithm is the same on every platform, and spares each start of the binary a
+        // shared library.
+        let rarity = libm::log(1.0 + (others as f64 + 0.5) / (count as f64 + 0.5));
+        let mut holders = Self::default();
+        holders.postings.reserve_exact(count);
+        for run in runs {
+            let (skill, times) = (run[0], run.len() as f64);
+            let length = lengths[skill] as f64;
+            let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length / mean_length);
+            let score = rarity * times * (SATURATION + 1.0) / (times + damping);
+            holders.highest_score = holders.highest_score.max(score);
+            holders.postings.push(Posting { skill, score });
         }
+        holders
+    }
+
+    /// What the stem adds to the score of `skill`, if that holds it.
+    pub fn score_of(&self, skill: usize) -> Option<f64> {
+        let postings = &self.postings;
+        let at = postings.binary_search_by_key(&skill, |posting| posting.skill);
+        Some(postings[at.ok()?].score)
+    }
+}
+
+impl Query<'_> {
+    /// Best first. A skill that shares no word is no match.
+    pub fn rank(&self) -> Vec<Match> {
+        let postings = self.holders.iter().flat_map(|holders| &holders.postings);
+        let skills: BTreeSet<usize> = postings.map(|posting| posting.skill).collect();
+        let matches = skills.into_iter().filter_map(|skill| self.match_at(skill));
+        let mut matches: Vec<Match> = matches.collect();
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        matches
+    }
+
+    /// The first that [`Query::rank`] gives, other than the skill `except`.
+    pub fn best(&self, except: Option<&Entry>) -> Option<Match> {
+        let except = except.and_then(|skill| self.place_of(skill));
+        self.match_at(best::best(&self.holders, except)?)
+    }
+
+    pub fn match_of(&self, skill: &Entry) -> Option<Match> {
+        self.match_at(self.place_of(skill)?)
+    }
+
+    fn place_of(&self, skill: &Entry) -> Option<usize> {
+        self.index.places.get(skill.path.as_str()).copied()
+    }
+
+    fn match_at(&self, place: usize) -> Option<Match> {
+        let mut sum = 0.0;
+        let mut words = Vec::new();
+        for (&word, holders) in self.words.iter().zip(&self.holders) {
+            if let Some(score) = holders.score_of(place) {
+                sum += score;
+                words.push(word.to_owned());
+            }
+        }
+        let skill = self.index.skills[place];
+        (!words.is_empty()).then(|| Match {
+            name: skill.name.clone(),
+            score: reported(sum),
+            path: skill.path.clone(),
+            words,
+        })
     }
 }
 
@@ -175,10 +224,15 @@ pub fn rounded(score: f64) -> f64 {
     (score * 1000.0).round() / 1000.0
 }
 
+/// The score of a match whose terms add up to `sum`. Skills are ranked by this.
+pub fn reported(sum: f64) -> f64 {
+    rounded(sum).max(LEAST_SCORE)
+}
+
 /// Each term of a query once.
-pub fn distinct(query: &str) -> impl Iterator<Item = Term> {
+pub fn distinct(query: &str) -> Vec<Term> {
     let mut seen = HashSet::new();
-    terms::of(query)
-        .into_iter()
-        .filter(move |term| seen.insert(term.stem.clone()))
+    let mut terms = terms::of(query);
+    terms.retain(|term| seen.insert(term.stem.clone()));
+    terms
 }

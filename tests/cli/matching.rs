@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, Ran, assert_contains, front, pluck, text, utf16};
+use crate::support::{Project, Ran, assert_contains, front, items, pluck, text, utf16};
 
 fn add_skill(project: &Project, name: &str, description: &str) {
     let body = front(&format!("description: {description}"));
@@ -118,4 +118,45 @@ fn every_pair_of_copies_overlaps_wholly() {
     }
     let record = project.record(&["match", "--overlaps"]);
     assert_eq!(pluck(&record["overlaps"], "score"), ["1.0"; 10]);
+}
+
+/// A case skips the skills that cannot win, and a query ranks them all.
+#[test]
+fn a_case_names_the_rival_that_a_whole_ranking_does() {
+    // Word `n` is in about one text of `n + 1`, so there are common words, rare ones, and ties.
+    let text = |seed: u64| {
+        let mut state = seed;
+        let mut words = vec!["every".to_owned()];
+        for word in 1..40 {
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1);
+            if (state >> 33).is_multiple_of(word + 1) {
+                words.push(format!("w{word}"));
+            }
+        }
+        words.join(" ")
+    };
+    let project = Project::new();
+    for number in 0..2200 {
+        let body = front(&format!("description: {}", text(number)));
+        project.write(format!("skills/s{number}/SKILL.md"), body);
+    }
+    let mut queries: Vec<String> = (0..8).map(|number| text(number * 777)).collect();
+    queries.extend(["every", "every w1", "s0"].map(String::from));
+    let cases = queries
+        .iter()
+        .map(|query| serde_json::json!({ "query": query, "should_trigger": true }));
+    project.write(
+        "cases.json",
+        serde_json::Value::from_iter(cases).to_string(),
+    );
+
+    let record = project.record(&["match", "--skill", "s0", "--cases", "cases.json"]);
+    for (place, query) in queries.iter().enumerate() {
+        let ranking = project.record(&["match", query]);
+        let mut matches = items(&ranking["matches"]).iter();
+        let rival = matches.find(|found| found["name"] != "s0").cloned();
+        assert_eq!(record["cases"][place]["rival"], rival.unwrap_or_default());
+    }
 }

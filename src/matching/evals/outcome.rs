@@ -10,7 +10,7 @@ use crate::consult::Consultant;
 use crate::exit::Answer;
 use crate::list::catalog::Entry;
 use crate::matching::cases::{self, Case};
-use crate::matching::ranking::Index;
+use crate::matching::ranking::{self, Index};
 use crate::matching::text;
 
 /// What became of one case.
@@ -71,9 +71,9 @@ fn by_overlap(test: &Test<'_>, index: &Index<'_>) -> Outcome {
 
 /// Some skill shares a word with nearly any query, so a weak match is none.
 fn by_overlap_with_any(test: &Test<'_>, index: &Index<'_>) -> Outcome {
-    let query = &test.case.query;
-    let best = index.rank(query).into_iter().next();
-    let Some(best) = best.filter(|best| index.weakness(query, best).is_none()) else {
+    let terms = ranking::distinct(&test.case.query);
+    let best = index.query(&terms).best(None);
+    let Some(best) = best.filter(|best| index.weakness(&terms, best).is_none()) else {
         return Outcome::new(
             test,
             false,
