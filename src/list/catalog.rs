@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::agent::claude_code::budget::Line;
 use crate::agent::claude_code::{self, listing};
-use crate::agent::{Fields, utf16_length};
+use crate::agent::{CauseKind, Fields, utf16_length};
 use crate::exit::Answer;
 use crate::fs::{Files, NOT_QUOTED};
 use crate::output::Unmeasured;
@@ -34,6 +34,9 @@ pub struct Entry {
     pub listed: Option<String>,
     /// Why `listed` is null.
     pub reason: Option<String>,
+    /// The kind of that reason.
+    #[serde(skip)]
+    pub cause: Option<CauseKind>,
     /// The plugin's root, or the skills folder.
     pub group: String,
     pub plugin: Option<String>,
@@ -164,6 +167,7 @@ pub fn entry(scope: &Scope, skill: &Skill<'_>, bytes_per_token: Option<f64>) -> 
         path: scope.show(&location.path()),
         listed: None,
         reason: fate.cause().map(|cause| cause.reason.clone()),
+        cause: fate.cause().map(|cause| cause.kind),
         group: scope.show(location.plugin_root().unwrap_or(location.namespace())),
         plugin: location.plugin().map(|plugin| plugin.name.clone()),
         listing_characters: 0,

@@ -1,5 +1,6 @@
 //! Reading a file of trigger cases, in the shapes that authors write.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::Value;
@@ -10,7 +11,7 @@ use crate::format;
 use crate::fs::{Disk, Files, paths};
 use crate::syntax::text;
 
-pub const SHOULD_TRIGGER: &str = "should_trigger";
+const SHOULD_TRIGGER: &str = "should_trigger";
 const EXPECT: &str = "expect";
 const QUERY_KEYS: [&str; 3] = ["query", "prompt", "question"];
 /// Under this key a runner stores the cases again, with what became of them.
@@ -36,8 +37,7 @@ pub enum Label {
 
 /// The cases in `file`, as they apply to the skill `name`. There is at least one.
 pub fn read(file: &Path, name: &str, plugin: Option<&str>) -> Answer<Vec<Case>> {
-    let written = source(file)
-        .and_then(|source| json(&source))
+    let written = value(&Disk, file)
         .and_then(|value| cases(&value))
         .map_err(|cause| Refusal::new(format!("{} {cause}", paths::show(file)), SHAPE))?;
     let mut cases = Vec::new();
@@ -64,8 +64,13 @@ pub fn is_name_of(written: &str, name: &str, plugin: Option<&str>) -> bool {
 }
 
 /// Here and below, an `Err` goes on from the file's name.
-pub fn source(file: &Path) -> Result<String, String> {
-    Disk.read(file)
+pub fn value(files: &dyn Files, file: &Path) -> Result<Value, String> {
+    json(&source(files, file)?)
+}
+
+pub fn source(files: &dyn Files, file: &Path) -> Result<String, String> {
+    files
+        .read(file)
         .and_then(text::from_bytes_exactly)
         .map_err(|error| format!("cannot be read: {}", format::cause(&error)))
 }
@@ -85,6 +90,40 @@ pub fn is_about_triggers(file: &Value, is_skill: impl Fn(&str) -> bool) -> bool 
         item.get(SHOULD_TRIGGER).is_some()
             || (query(item).is_some() && item[EXPECT].as_str().is_some_and(&is_skill))
     })
+}
+
+/// The same for a file that does not parse.
+pub fn seems_about_triggers(source: &str) -> bool {
+    let has_key = |key: &str| source.contains(&format!("\"{key}\""));
+    source.contains(SHOULD_TRIGGER) || (has_key(EXPECT) && QUERY_KEYS.into_iter().any(has_key))
+}
+
+/// Whether the file is what is left when its last case is deleted.
+pub fn is_emptied(file: &Value) -> bool {
+    let is_empty_list = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
+    let holds_objects = |value: &Value| value.is_object() || value[0].is_object();
+    match file.as_object() {
+        Some(object) => object.values().any(is_empty_list) && !object.values().any(holds_objects),
+        None => is_empty_list(file),
+    }
+}
+
+/// Every text in the file, in whatever shape, but for those in a runner's results.
+pub fn texts(file: &Value) -> HashSet<&str> {
+    let mut texts = HashSet::new();
+    let mut pending = vec![file];
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => _ = texts.insert(text.as_str()),
+            Value::Array(items) => pending.extend(items),
+            Value::Object(object) => {
+                let own = object.iter().filter(|(key, _)| *key != RESULTS);
+                pending.extend(own.map(|(_, value)| value));
+            }
+            _ => {}
+        }
+    }
+    texts
 }
 
 /// There is at least one, and none has an empty query.

@@ -43,7 +43,8 @@ Examples:
 
 Exit codes:
   0  answered; --evals by word overlap alone fails nothing
-  1  refused: no listed skill, no such skill, no cases, or the judge failed
+  1  refused: no listed skill, no such skill, no cases, or the judge failed;
+     or a gate could not read a skill or a trigger file
   2  a case missed, with --cases or --judge; with --new-since, one that passed"
 )]
 pub struct Args {
@@ -158,6 +159,12 @@ pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answe
         ));
     }
 
+    for skill in &entries {
+        if let Some(reason) = ranking::why_unread(skill) {
+            unmeasured.unread(format!("{} {reason}.", skill.path));
+        }
+    }
+
     let result = if let (Some(name), Some(file)) = (&args.skill, &args.cases) {
         let skill = cases::find(&entries, name)?;
         let cases = case_file::read(file, &skill.name, skill.plugin.as_deref())?;
@@ -216,7 +223,9 @@ impl Report<'_> {
     /// Only cases are a gate.
     fn exit(&self) -> Exit {
         match &self.result {
-            Ranked::Cases { cases, .. } => Exit::gate(cases.iter().any(|verdict| !verdict.passed)),
+            Ranked::Cases { cases, .. } => self
+                .unmeasured
+                .exit(cases.iter().any(|verdict| !verdict.passed)),
             Ranked::Query { .. } | Ranked::Overlaps { .. } => Exit::Answered,
         }
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::best;
 use super::terms::{self, Term};
+use crate::agent::CauseKind;
 use crate::exit::{Answer, Refusal};
 use crate::list::catalog::Entry;
 
@@ -79,6 +80,12 @@ pub fn listed(entries: &[Entry]) -> Answer<Vec<&Entry>> {
         ));
     }
     Ok(listed)
+}
+
+/// A skill that could not be read might have taken any query. The reason goes on from its path.
+pub fn why_unread(skill: &Entry) -> Option<String> {
+    let reason = skill.reason.as_ref()?;
+    (skill.cause == Some(CauseKind::Unreadable)).then(|| format!("took no part: {reason}"))
 }
 
 impl<'a> Index<'a> {

@@ -1,5 +1,7 @@
 //! `skills match --evals`: finding trigger files, comparing with a commit, and asking a judge.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
 use crate::support::{NONE, Project, assert_contains, assert_lacks, front, pluck, text, utf16};
@@ -153,6 +155,156 @@ fn only_a_case_that_passed_before_fails_the_gate() {
     }
 }
 
+const CHART_CASES: &str = "evals/triggers/chart.json";
+const CHART: &str = "skills/chart/SKILL.md";
+const TIDY: &str = "skills/tidy/SKILL.md";
+const GATE: [&str; 4] = ["match", "--evals", "--new-since", "HEAD"];
+
+/// A commit with cases in a skill's folder, and with others above the skills.
+fn committed() -> Project {
+    let project = with_cases();
+    let plot = json!([{ "query": "plot this table", "should_trigger": true }]);
+    project.commit(&[(CHART_CASES, &plot.to_string())]);
+    project
+}
+
+fn rename(project: &Project, from: &str, to: &str) {
+    fs::rename(project.root.join(from), project.root.join(to)).unwrap();
+}
+
+fn replace(project: &Project, file: &str, old: &str, new: &str) {
+    project.write(file, project.read(file).replace(old, new));
+}
+
+fn pad(project: &Project, file: &str) {
+    project.write(file, project.read(file) + &" ".repeat(5 << 20));
+}
+
+fn exclude(project: &Project, pattern: &str) {
+    project.write("skills.toml", format!("exclude = [{pattern:?}]"));
+}
+
+/// Something that is done to a project.
+type Change = fn(&Project);
+
+#[test]
+fn a_case_that_stops_running_is_a_regression() {
+    let changes: &[(&str, Change)] = &[
+        ("no longer listed", |project| {
+            rename(project, TIDY, "skills/tidy/skill.md")
+        }),
+        ("no longer listed", |project| pad(project, TIDY)),
+        ("which is gone", |project| project.remove(TIDY)),
+        ("names no skill", |project| project.remove(CHART)),
+        ("not valid JSON", |project| {
+            replace(project, CHART_CASES, "]", ",]")
+        }),
+        ("cannot be read", |project| pad(project, TIDY_CASES)),
+        ("holds no case", |project| {
+            project.write(CHART_CASES, r#"{"yes": ["plot this table"]}"#);
+        }),
+        ("no longer found", |project| {
+            let lists = json!({ "a": [cases()[1]], "b": [{ "query": "sort my logs" }] });
+            project.write(TIDY_CASES, lists.to_string());
+        }),
+        ("now excluded", |project| exclude(project, "evals")),
+        ("now excluded", |project| exclude(project, "tidy")),
+        ("now excludes", |project| exclude(project, "skills/chart")),
+        #[cfg(unix)]
+        ("cannot be read", |project| {
+            rename(project, "evals", "../evals");
+            project.link("evals", "gone");
+        }),
+    ];
+    for (cause, change) in changes {
+        let project = committed();
+        change(&project);
+        project.run(&GATE).exits(2);
+        let regressions = &project.record(&GATE)["regressions"];
+        assert_contains(text(&regressions[0]["detail"]), cause);
+        assert_eq!(
+            regressions,
+            &project.record(&["diff", "HEAD"])["regressions"]
+        );
+    }
+}
+
+#[test]
+fn a_gitignore_line_hides_no_case() {
+    for line in ["tidy/", "SKILL.md", "*.json"] {
+        let project = committed();
+        project.write(".gitignore", line);
+        describe(&project, "tidy", "Cleans up.");
+        assert_ne!(project.run(&GATE).code, 0, "{line}");
+    }
+}
+
+#[test]
+fn what_is_deleted_or_moved_on_purpose_fails_nothing() {
+    let changes: &[Change] = &[
+        |project| fs::remove_dir_all(project.root.join("skills/tidy")).unwrap(),
+        |project| rename(project, "skills/tidy", "skills/neat"),
+        |project| rename(project, TIDY_CASES, "evals/tidy.json"),
+        |project| replace(project, TIDY_CASES, "sort my logs", "trim my logs"),
+        |project| _ = project.write(CHART_CASES, "[]"),
+        |project| {
+            project.remove(CHART_CASES);
+            project.remove(TIDY_CASES);
+        },
+        #[cfg(unix)]
+        |project| project.link(".claude/skills", "../skills"),
+    ];
+    for change in changes {
+        let project = committed();
+        change(&project);
+        assert_contains(&project.run(&GATE).exits(0).out, "No case that passed");
+    }
+}
+
+#[test]
+fn a_renamed_skill_is_known_by_its_cases() {
+    let project = committed();
+    rename(&project, "skills/tidy", "skills/neat");
+    describe(&project, "neat", "Cleans up.");
+    assert_contains(&project.run(&GATE).exits(2).out, "lost words: sort, logs");
+}
+
+#[test]
+fn a_copy_that_keeps_the_listing_whole_hides_no_loss() {
+    let project = committed();
+    project.commit(&[("more/skills/tidy/SKILL.md", &project.read(TIDY))]);
+    pad(&project, TIDY);
+    assert_contains(&project.run(&GATE).exits(2).out, "no longer listed");
+}
+
+#[test]
+fn a_new_file_that_cannot_run_stops_the_gate_and_an_old_one_does_not() {
+    for (file, content) in [
+        (
+            "evals/routing.json",
+            r#"[{"query": "a", "expect": "tidy"},]"#,
+        ),
+        ("evals/tidi.json", &cases().to_string()),
+        ("skills/large/SKILL.md", &" ".repeat(5 << 20)),
+    ] {
+        let project = committed();
+        project.write(file, content);
+        assert_contains(&project.run(&GATE).exits(1).out, file);
+        project.run(&["match", "--evals"]).exits(0);
+        project.commit(&[]);
+        assert_contains(&project.run(&GATE).exits(0).out, file);
+    }
+}
+
+#[test]
+fn cases_do_not_pass_beside_a_rival_that_was_not_read() {
+    let project = committed();
+    let command = ["match", "--skill", "chart", "--cases", CHART_CASES];
+    project.run(&command).exits(0);
+    describe(&project, "backup", &"Plots a table. ".repeat(5000));
+    assert_contains(&project.run(&command).exits(1).out, "took no part");
+}
+
 #[test]
 fn a_weak_best_match_is_called_so() {
     let project = three_skills();
@@ -191,6 +343,21 @@ mod judge {
             &ran.exits(2).out,
             "tidy should trigger; the judge picked no skill",
         );
+    }
+
+    #[test]
+    fn it_passes_only_if_every_case_ran_or_was_meant_not_to() {
+        let project = with_cases();
+        let judge = picking("sort|storage");
+        let gate = ["match", "--evals", "skills", "--judge", &judge];
+        describe(&project, "manual", "Trims.\ndisable-model-invocation: true");
+        project.write("skills/manual/evals/triggers.json", cases().to_string());
+        project.run(&gate).exits(0);
+        project.write("evals/triggers.json", "[{");
+        assert_contains(&project.run(&gate).exits(1).out, "not valid JSON");
+        project.remove("evals/triggers.json");
+        rename(&project, "skills/manual/SKILL.md", "skills/manual/skill.md");
+        assert_contains(&project.run(&gate).exits(1).out, "tests `manual`");
     }
 
     #[test]

@@ -1,53 +1,93 @@
 //! `skills match --evals`: every trigger file of a project, against the whole catalogue.
 
+mod candidates;
 mod outcome;
 mod picks;
 mod regression;
 mod report;
 mod roster;
+mod stopped;
 mod suite;
 mod text;
 
-use std::collections::BTreeSet;
-
+use self::candidates::Candidates;
 pub use self::picks::judge;
-use self::regression::Miss;
+use self::regression::Comparison;
 pub use self::regression::Regression;
 use self::report::Report;
 use self::roster::Roster;
-use self::suite::{Problem, Suite, Test};
+use self::stopped::Stopped;
+use self::suite::{Problem, Suite};
 pub use self::text::regressions_text;
 use super::{case_file, ranking};
 use crate::consult::Consultant;
 use crate::exit::{Answer, Refusal};
 use crate::format::count;
-use crate::fs::Disk;
+use crate::fs::{Disk, Files};
 use crate::git::Snapshot;
-use crate::list::catalog::Entry;
 use crate::output::Unmeasured;
 use crate::scope::{Configs, Scope, Selection, Skills};
 
 const JUDGE_CAVEAT: &str = "The judge saw every description whole, with no built-in skills and no \
     conversation, and may answer otherwise on another run.";
 
+/// The skills of a scope and the files that may test them, on disk or in a commit.
+struct Side<'a> {
+    files: &'a dyn Files,
+    configs: &'a Configs,
+    selection: &'a Selection,
+    candidates: Candidates,
+}
+
+impl<'a> Side<'a> {
+    fn new(
+        files: &'a dyn Files,
+        scope: &Scope,
+        configs: &'a Configs,
+        selection: &'a Selection,
+    ) -> Self {
+        Self {
+            files,
+            configs,
+            selection,
+            candidates: Candidates::of(files, scope, configs, &selection.found),
+        }
+    }
+
+    fn roster(&self, scope: &Scope) -> Roster {
+        Roster::read(self.files, scope, self.selection)
+    }
+
+    fn suite<'r>(&self, scope: &Scope, roster: &'r Roster, earlier: Option<&Roster>) -> Suite<'r> {
+        Suite::read(self.files, scope, &self.candidates, roster, earlier)
+    }
+}
+
 /// Runs the cases by word overlap, or before a `judge`. With `since`, also finds those that passed
 /// with the skills of that commit.
 pub fn run(scope: &Scope, since: Option<&str>, judge: Option<&Consultant<'_>>) -> Answer<Report> {
     let skills = scope.skills()?;
-    let roster = Roster::read(&Disk, scope, &skills.selection);
-    let earlier = match since {
-        Some(revision) => Some(roster_at(revision, scope, &skills.configs)?),
-        None => None,
+    let today = Side::new(&Disk, scope, &skills.configs, &skills.selection);
+    let mut report = match since {
+        Some(revision) => {
+            let commit = Snapshot::of(scope.common_folder(), revision)?;
+            let configs = skills.configs.clone();
+            let selection = scope.select(&commit, &configs);
+            let earlier = Side::new(&commit, scope, &configs, &selection);
+            let report = compare(scope, &today, &earlier, judge)?;
+            commit.was_read_whole()?;
+            report
+        }
+        None => {
+            let roster = today.roster(scope);
+            let suite = today.suite(scope, &roster, None);
+            let outcomes = outcome::of(&suite.tests(), &roster, judge)?;
+            Report::new(scope, &roster, &suite, &outcomes)
+        }
     };
-    let mut suite = suite::find(scope, &skills.configs, &roster);
-    set_aside_unlisted(&mut suite, earlier.as_ref());
-    if suite.files.is_empty() {
-        return Err(nothing_to_run(&suite));
+    if !report.has_cases {
+        return Err(nothing_to_run(&report));
     }
-
-    let tests = suite.tests();
-    let outcomes = outcome::of(&tests, &roster, judge)?;
-    let mut report = Report::new(scope, &roster, &suite, &outcomes);
     report.judge = judge.map(|judge| judge.command.to_owned());
     report.since = since.map(str::to_owned);
     let caveat = if judge.is_some() {
@@ -56,19 +96,21 @@ pub fn run(scope: &Scope, since: Option<&str>, judge: Option<&Consultant<'_>>) -
         ranking::CAVEAT
     };
     report.unmeasured.standing.push(caveat.into());
-    if let Some(earlier) = &earlier {
-        report.unmeasured.extend(not_compared(&tests, earlier));
-        report.regressions =
-            regression::among(&misses(&suite, &outcomes), &roster, earlier, judge)?;
+    report.unmeasured.extend(other_evals(&report));
+    for problem in &report.problems {
+        if problem.stops_gate {
+            report.unmeasured.unread(problem.sentence());
+        } else {
+            report.unmeasured.push(problem.sentence());
+        }
     }
-    report.unmeasured.extend(passed_over(&suite));
     report.unmeasured.merge(skills.unmeasured);
-    report.problems = suite.problems;
     Ok(report)
 }
 
 /// The cases that pass by word overlap with the `earlier` skills of `commit`, and fail with those
-/// of `today`. A project may have no cases. Those that did not run join `unmeasured`.
+/// of `today` or no longer run. A project may have no cases. Those that did not run join
+/// `unmeasured`, where they stop no gate.
 pub fn broken_since(
     scope: &Scope,
     today: &Skills,
@@ -76,106 +118,74 @@ pub fn broken_since(
     earlier: &Selection,
     unmeasured: &mut Unmeasured,
 ) -> Answer<Vec<Regression>> {
-    let roster = Roster::read(&Disk, scope, &today.selection);
-    let mut suite = suite::find(scope, &today.configs, &roster);
-    let mut regressions = Vec::new();
-    if !suite.files.is_empty() {
-        let earlier = Roster::read(commit, scope, earlier);
-        set_aside_unlisted(&mut suite, Some(&earlier));
-        let tests = suite.tests();
-        let outcomes = outcome::of(&tests, &roster, None)?;
-        regressions = regression::among(&misses(&suite, &outcomes), &roster, &earlier, None)?;
-        unmeasured
-            .standing
-            .push(format!("Trigger cases: {}", ranking::CAVEAT));
-        unmeasured.extend(not_compared(&tests, &earlier));
+    let earlier = Side::new(commit, scope, &today.configs, earlier);
+    let today = Side::new(&Disk, scope, &today.configs, &today.selection);
+    if today.candidates.is_empty() && earlier.candidates.is_empty() {
+        return Ok(Vec::new());
     }
-    unmeasured.extend(suite.problems.iter().map(Problem::sentence));
-    Ok(regressions)
-}
-
-fn roster_at(revision: &str, scope: &Scope, configs: &Configs) -> Answer<Roster> {
-    let commit = Snapshot::of(scope.common_folder(), revision)?;
-    let roster = Roster::read(&commit, scope, &scope.select(&commit, configs));
-    commit.was_read_whole()?;
-    Ok(roster)
-}
-
-/// No query can pick a skill that is not listed. Its cases run only if it was listed `earlier`.
-fn set_aside_unlisted(suite: &mut Suite<'_>, earlier: Option<&Roster>) {
-    let mut problems = BTreeSet::new();
-    for file in &mut suite.files {
-        file.tests.retain(|test| {
-            if let Some(skill) = test.skill
-                && let Some(why) = &skill.reason
-                && !was_listed(skill, earlier)
-            {
-                let reason = format!("tests `{}`, which is not listed: {why}", skill.name);
-                problems.insert(Problem {
-                    path: file.path.clone(),
-                    reason,
-                });
-                return false;
-            }
-            true
-        });
+    let report = compare(scope, &today, &earlier, None)?;
+    if report.has_cases {
+        let caveat = format!("Trigger cases: {}", ranking::CAVEAT);
+        unmeasured.standing.push(caveat);
     }
-    suite.files.retain(|file| !file.tests.is_empty());
-    suite.problems.extend(problems);
+    unmeasured.merge(report.unmeasured);
+    unmeasured.extend(report.problems.iter().map(Problem::sentence));
+    Ok(report.regressions)
 }
 
-fn was_listed(skill: &Entry, earlier: Option<&Roster>) -> bool {
-    let then = earlier.and_then(|roster| roster.counterpart(skill));
-    then.is_some_and(|skill| skill.listed.is_some())
+/// Runs today's cases, and finds what broke since the `earlier` side.
+fn compare(
+    scope: &Scope,
+    today: &Side<'_>,
+    earlier: &Side<'_>,
+    judge: Option<&Consultant<'_>>,
+) -> Answer<Report> {
+    let (roster, earlier_roster) = (today.roster(scope), earlier.roster(scope));
+    let suite = today.suite(scope, &roster, Some(&earlier_roster));
+    let earlier_suite = earlier.suite(scope, &earlier_roster, None);
+    let outcomes = outcome::of(&suite.tests(), &roster, judge)?;
+    let stopped = stopped::since(scope, today.configs, &earlier_suite, &suite);
+    let comparison = Comparison::new((&roster, &suite), (&earlier_roster, &earlier_suite));
+
+    let mut report = Report::new(scope, &roster, &suite, &outcomes);
+    report.has_cases |= !earlier_suite.files.is_empty();
+    report.regressions = comparison.regressions(&outcomes, &stopped, judge)?;
+    report.unmeasured.extend(comparison.not_compared());
+    report.problems = problems_since(report.problems, &earlier_suite, &stopped);
+    Ok(report)
 }
 
-fn misses<'a>(suite: &'a Suite<'a>, outcomes: &'a [outcome::Outcome]) -> Vec<Miss<'a>> {
-    let mut outcomes = outcomes.iter();
-    let mut misses = Vec::new();
-    for file in &suite.files {
-        for (test, outcome) in file.tests.iter().zip(&mut outcomes) {
-            if !outcome.passed {
-                misses.push(Miss {
-                    path: &file.path,
-                    test,
-                    outcome,
-                });
-            }
-        }
+/// A problem that the `earlier` suite had too stops no gate. A file whose cases `stopped` does.
+fn problems_since(
+    mut problems: Vec<Problem>,
+    earlier: &Suite<'_>,
+    stopped: &[Stopped<'_>],
+) -> Vec<Problem> {
+    for problem in &mut problems {
+        problem.stops_gate &= earlier.problems.binary_search(problem).is_err();
     }
-    misses
+    problems.extend(stopped.iter().map(|file| Problem {
+        path: file.path.to_owned(),
+        reason: file.reason.clone(),
+        stops_gate: true,
+    }));
+    problems.sort();
+    problems.dedup();
+    problems
 }
 
-fn not_compared(tests: &[Test<'_>], earlier: &Roster) -> Option<String> {
-    let skills = tests.iter().filter_map(|test| test.skill);
-    match skills
-        .filter(|it| earlier.counterpart(it).is_none())
-        .count()
-    {
-        0 => None,
-        new => Some(format!(
-            "{} of skills that the earlier commit lacks.",
-            count(new, "trigger case")
-        )),
-    }
+/// A sentence for the evals of other kinds.
+fn other_evals(report: &Report) -> Option<String> {
+    let files = count(report.other_files, "eval file");
+    (report.other_files > 0).then(|| format!("Passed over: {files} with no trigger cases."))
 }
 
-/// A sentence for each file that did not run, and one for the evals of other kinds.
-fn passed_over(suite: &Suite<'_>) -> Vec<String> {
-    let mut sentences = Vec::new();
-    if suite.other_files > 0 {
-        let files = count(suite.other_files, "eval file");
-        sentences.push(format!("Passed over: {files} with no trigger cases."));
-    }
-    sentences.extend(suite.problems.iter().map(Problem::sentence));
-    sentences
-}
-
-fn nothing_to_run(suite: &Suite<'_>) -> Refusal {
-    let mut advice = passed_over(suite);
+fn nothing_to_run(report: &Report) -> Refusal {
+    let mut advice = Vec::from_iter(other_evals(report));
+    advice.extend(report.problems.iter().map(Problem::sentence));
     advice.push("A trigger file is in a skill's folder, or under evals/ by its name.".into());
     advice.push(case_file::SHAPE.into());
-    let reason = if suite.problems.is_empty() {
+    let reason = if report.problems.is_empty() {
         "no trigger file was found"
     } else {
         "no trigger file could be run"

@@ -37,6 +37,9 @@ pub struct Report {
     pub problems: Vec<Problem>,
     pub other_files: usize,
     pub unmeasured: Unmeasured,
+    /// Whether there is a case that can run, today or in the earlier commit.
+    #[serde(skip)]
+    pub has_cases: bool,
 }
 
 /// What became of the cases in one file.
@@ -84,6 +87,8 @@ impl Report {
             skills,
             confused: confusions(outcomes),
             untested,
+            has_cases: !outcomes.is_empty(),
+            problems: suite.problems.clone(),
             other_files: suite.other_files,
             ..Self::default()
         }
@@ -92,9 +97,12 @@ impl Report {
     /// Word overlap misses too many good descriptions to be a gate by itself.
     pub fn exit(&self) -> Exit {
         if self.since.is_some() {
-            return Exit::gate(!self.regressions.is_empty());
+            self.unmeasured.exit(!self.regressions.is_empty())
+        } else if self.judge.is_some() {
+            self.unmeasured.exit(self.agreed < self.total)
+        } else {
+            Exit::Answered
         }
-        Exit::gate(self.judge.is_some() && self.agreed < self.total)
     }
 }
 

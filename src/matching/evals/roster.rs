@@ -15,6 +15,7 @@ pub struct Roster {
     asked_for: usize,
     /// Places in `entries`, by the folder's name.
     by_name: HashMap<String, Vec<usize>>,
+    by_path: HashMap<String, usize>,
 }
 
 impl Roster {
@@ -26,7 +27,9 @@ impl Roster {
         for (place, entry) in entries.iter().enumerate() {
             by_name.entry(entry.name.clone()).or_default().push(place);
         }
+        let paths = entries.iter().map(|entry| entry.path.clone());
         Self {
+            by_path: paths.zip(0..).collect(),
             entries,
             asked_for,
             by_name,
@@ -35,6 +38,16 @@ impl Roster {
 
     pub fn asked_for(&self) -> &[Entry] {
         &self.entries[..self.asked_for]
+    }
+
+    /// The skill whose body is at `path`.
+    pub fn at(&self, path: &str) -> Option<&Entry> {
+        self.entries.get(*self.by_path.get(path)?)
+    }
+
+    pub fn is_asked_for(&self, skill: &Entry) -> bool {
+        let place = self.by_path.get(&skill.path);
+        place.is_some_and(|&place| place < self.asked_for)
     }
 
     /// Those that a model is shown.
@@ -76,10 +89,10 @@ impl Roster {
 
     /// This roster's form of a skill from another: at the same path, or else moved.
     pub fn counterpart(&self, skill: &Entry) -> Option<&Entry> {
-        let named = self.named(&skill.name);
-        named
-            .into_iter()
-            .max_by_key(|entry| nearness(entry, &skill.path))
+        self.at(&skill.path).or_else(|| {
+            let named = self.named(&skill.name).into_iter();
+            named.max_by_key(|entry| nearness(entry, &skill.path))
+        })
     }
 }
 

@@ -1,32 +1,33 @@
-//! Finding the trigger files, and the skill that each case is about.
+//! Reading the trigger files, and finding the skill that each case is about.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value;
 
+use super::candidates::{Candidate, Candidates};
 use super::roster::Roster;
+use crate::agent::CauseKind;
 use crate::format;
-use crate::fs::{Disk, Files, Kind, paths};
+use crate::fs::Files;
 use crate::list::catalog::Entry;
-use crate::matching::case_file::{self, Label, SHOULD_TRIGGER, Written};
+use crate::matching::case_file::{self, Label, Written};
 use crate::matching::cases::Case;
-use crate::scope::{Configs, Scope};
-use crate::skill::{BODY, Bundle, Folders};
+use crate::matching::ranking;
+use crate::scope::Scope;
 
-/// The folder, at or above the skills, that holds files by a skill's name.
-const EVALS: &str = "evals";
-/// What a file's name may have around the name of its skill.
-const AFFIXES: [&str; 7] = [
-    "trigger", "triggers", "eval", "evals", "cases", "tests", "queries",
-];
-const SEPARATORS: [char; 3] = ['-', '_', '.'];
+const NO_SKILL: &str = "names no skill, by its path or in `skill_name`";
+/// Past this many problems no nearest name is suggested, since each takes a look at every skill.
+const MOST_HINTS: usize = 100;
 
 /// Every trigger file of a scope.
 #[derive(Default)]
 pub struct Suite<'a> {
     pub files: Vec<TriggerFile<'a>>,
+    /// The cases, in files above the paths given, that are about skills outside them.
+    pub of_other_skills: Vec<TriggerFile<'a>>,
+    /// In order of path.
     pub problems: Vec<Problem>,
     /// How many eval files are about something else.
     pub other_files: usize,
@@ -34,6 +35,8 @@ pub struct Suite<'a> {
 
 /// One file that could be read.
 pub struct TriggerFile<'a> {
+    pub file: PathBuf,
+    /// The same, as reports show it.
     pub path: String,
     /// `None` where each case names its own.
     pub skill: Option<&'a Entry>,
@@ -49,17 +52,59 @@ pub struct Test<'a> {
 }
 
 /// Why a file, or some of its cases, did not run.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Problem {
     pub path: String,
     /// Goes on from the path.
     pub reason: String,
+    /// False where the author chose it, or the earlier commit had it too. A gate then passes.
+    #[serde(skip)]
+    pub stops_gate: bool,
 }
 
 impl<'a> Suite<'a> {
+    /// No query can pick a skill that is not listed. Its cases run only if it was listed `earlier`.
+    pub fn read(
+        files: &dyn Files,
+        scope: &Scope,
+        candidates: &Candidates,
+        roster: &'a Roster,
+        earlier: Option<&Roster>,
+    ) -> Self {
+        let mut reader = Reader {
+            files,
+            scope,
+            roster,
+            earlier,
+            suite: Suite::default(),
+        };
+        for (folder, cause) in &candidates.unlisted {
+            let reason = format!("could not be searched: {cause}");
+            reader.report(&scope.show(folder), reason, true);
+        }
+        for skill in &roster.entries {
+            if let Some(reason) = ranking::why_unread(skill) {
+                reader.report(&skill.path, reason, true);
+            }
+        }
+        for candidate in &candidates.files {
+            reader.add(candidate);
+        }
+        let mut suite = reader.suite;
+        suite.files.sort_by(|a, b| a.path.cmp(&b.path));
+        suite.problems.sort();
+        suite.problems.dedup();
+        suite
+    }
+
     /// Those of every file, in order.
     pub fn tests(&self) -> Vec<Test<'a>> {
         self.files.iter().flat_map(|it| it.tests.clone()).collect()
+    }
+
+    pub fn problem_at(&self, path: &str) -> Option<&Problem> {
+        let first = self.problems.partition_point(|one| *one.path < *path);
+        self.problems.get(first).filter(|one| one.path == path)
     }
 }
 
@@ -69,159 +114,116 @@ impl Problem {
     }
 }
 
-/// A file that may hold trigger cases.
-struct Candidate<'a> {
-    file: PathBuf,
-    /// From the skill's folder, or from the folder that holds `evals`.
-    relative: PathBuf,
-    /// The skill in whose folder it is.
-    host: Option<&'a Entry>,
-}
-
-/// A search for the trigger files of some skills.
-struct Finder<'a, 's> {
+/// Makes a suite of the candidates.
+struct Reader<'a, 's> {
+    files: &'s dyn Files,
     scope: &'s Scope,
     roster: &'a Roster,
-    /// The paths of the skills under the paths given.
-    asked_for: HashSet<&'a str>,
+    earlier: Option<&'s Roster>,
     suite: Suite<'a>,
 }
 
-pub fn find<'a>(scope: &Scope, configs: &Configs, roster: &'a Roster) -> Suite<'a> {
-    let mut finder = Finder {
-        scope,
-        roster,
-        asked_for: roster
-            .asked_for()
-            .iter()
-            .map(|it| it.path.as_str())
-            .collect(),
-        suite: Suite::default(),
-    };
-    let mut seen = HashSet::new();
-    for candidate in finder.candidates() {
-        if !configs.excludes(&candidate.file) && seen.insert(candidate.file.clone()) {
-            finder.add(&candidate);
-        }
-    }
-    finder.suite.files.sort_by(|a, b| a.path.cmp(&b.path));
-    finder.suite
-}
-
-impl<'a> Finder<'a, '_> {
-    fn candidates(&mut self) -> Vec<Candidate<'a>> {
-        let mut candidates = Vec::new();
-        let mut above = BTreeSet::new();
-        for skill in self.roster.asked_for() {
-            let body = paths::join(&self.scope.cwd, Path::new(&skill.path));
-            let folder = body.parent().unwrap_or(&body);
-            if body.ends_with(BODY) {
-                for relative in self.json_files(folder) {
-                    let file = folder.join(&relative);
-                    candidates.push(Candidate {
-                        file,
-                        relative,
-                        host: Some(skill),
-                    });
-                }
-            }
-            for outer in folder.ancestors().skip(1) {
-                if outer.starts_with(&self.scope.project) || self.scope.covers(outer) {
-                    above.insert(outer.join(EVALS));
-                }
-            }
-        }
-        for folder in above {
-            if Disk.kind(&folder).is_ok_and(|kind| kind == Kind::Folder) {
-                for below in self.json_files(&folder) {
-                    let (file, relative) = (folder.join(&below), Path::new(EVALS).join(below));
-                    candidates.push(Candidate {
-                        file,
-                        relative,
-                        host: None,
-                    });
-                }
-            }
-        }
-        candidates
-    }
-
-    /// As paths from `top`.
-    fn json_files(&mut self, top: &Path) -> Vec<PathBuf> {
-        let mut bundle = Bundle::of(&Folders::new(&Disk), top, Path::new(BODY));
-        for (folder, cause) in bundle.unlisted {
-            let path = self.scope.show(&top.join(folder));
-            self.report(&path, format!("could not be searched: {cause}"));
-        }
-        bundle.files.retain(|path| {
-            path.extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+impl<'a> Reader<'a, '_> {
+    fn report(&mut self, path: &str, reason: String, stops_gate: bool) {
+        self.suite.problems.push(Problem {
+            path: path.to_owned(),
+            reason,
+            stops_gate,
         });
-        bundle.files
     }
 
-    fn report(&mut self, path: &str, reason: String) {
-        let path = path.to_owned();
-        self.suite.problems.push(Problem { path, reason });
-    }
-
-    fn add(&mut self, candidate: &Candidate<'a>) {
+    fn add(&mut self, candidate: &Candidate) {
         let path = self.scope.show(&candidate.file);
         let content = self.content(candidate);
-        let declared = match &content {
-            Ok(Some(value)) => case_file::declared_skill(value),
-            _ => None,
-        };
-        let skill = self.skill_of(candidate, declared, &path);
+        let value = content.as_ref().ok().and_then(Option::as_ref);
+        let skill = self.skill_of(candidate, value.and_then(case_file::declared_skill), &path);
         // A file above the paths given counts only as far as it is about their skills.
         let is_wanted_whole = self.scope.covers(&candidate.file)
-            || skill.as_ref().is_ok_and(|skill| self.is_asked_for(skill));
-        let cases = match content {
-            Ok(Some(value)) => case_file::cases(&value),
+            || skill
+                .as_ref()
+                .is_ok_and(|one| self.roster.is_asked_for(one));
+        let cases = match &content {
+            Ok(Some(value)) => case_file::cases(value),
             Ok(None) => {
                 if is_wanted_whole && candidate.mentions("eval") {
                     self.suite.other_files += 1;
                 }
                 return;
             }
-            Err(reason) => Err(reason),
+            Err(reason) => Err(reason.clone()),
+        };
+        let cases = match cases {
+            Ok(cases) => cases,
+            Err(reason) => {
+                // Nothing shows which skills the cases of a broken file are about.
+                if is_wanted_whole || skill.is_err() {
+                    self.report(&path, reason, !value.is_some_and(case_file::is_emptied));
+                }
+                return;
+            }
         };
         let mut tests = Vec::new();
-        let mut reasons = BTreeSet::from_iter(cases.as_ref().err().cloned());
-        for written in cases.unwrap_or_default() {
+        let mut reasons = BTreeSet::new();
+        for written in cases {
             match self.test(written, &skill, &path) {
                 Ok(test) => tests.push(test),
                 Err(reason) => _ = reasons.insert(reason),
             }
         }
+        let with_tests = |tests| TriggerFile {
+            file: candidate.file.clone(),
+            path: path.clone(),
+            skill: skill.clone().ok(),
+            tests,
+        };
         if is_wanted_whole {
             for reason in reasons {
-                self.report(&path, reason);
+                let reason = self.with_hint(reason, candidate);
+                self.report(&path, reason, true);
             }
         } else {
-            tests.retain(|test| test.skill.is_some_and(|skill| self.is_asked_for(skill)));
+            let others;
+            (tests, others) = tests
+                .into_iter()
+                .partition(|test| test.skill.is_some_and(|one| self.roster.is_asked_for(one)));
+            self.suite.of_other_skills.push(with_tests(others));
         }
+        tests.retain(|test| test.skill.is_none_or(|skill| self.admit(skill, &path)));
         if !tests.is_empty() {
-            let skill = skill.ok();
-            self.suite.files.push(TriggerFile { path, skill, tests });
+            self.suite.files.push(with_tests(tests));
         }
     }
 
-    fn is_asked_for(&self, skill: &Entry) -> bool {
-        self.asked_for.contains(skill.path.as_str())
+    /// Whether the cases of `skill` can run. If not, that is a problem of the file at `path`.
+    fn admit(&mut self, skill: &Entry, path: &str) -> bool {
+        let Some(why) = &skill.reason else {
+            return true;
+        };
+        let then = self.earlier.and_then(|roster| roster.counterpart(skill));
+        if then.is_some_and(|skill| skill.listed.is_some()) {
+            return true;
+        }
+        let is_chosen = matches!(
+            skill.cause,
+            Some(CauseKind::ManualOnly | CauseKind::WaitsForPaths)
+        );
+        let reason = format!("tests `{}`, which is not listed: {why}", skill.name);
+        self.report(path, reason, !is_chosen);
+        false
     }
 
     /// `None` for a file that is about something else, and `Err` for a broken trigger file.
-    fn content(&self, candidate: &Candidate<'_>) -> Result<Option<Value>, String> {
+    fn content(&self, candidate: &Candidate) -> Result<Option<Value>, String> {
         let is_named_so = candidate.mentions("trigger") && candidate.mentions("eval");
-        let source = match case_file::source(&candidate.file) {
+        let may_be_one = candidate.mentions("trigger") || candidate.mentions("eval");
+        let source = match case_file::source(self.files, &candidate.file) {
             Ok(source) => source,
-            Err(reason) if candidate.mentions("eval") => return Err(reason),
+            Err(reason) if may_be_one => return Err(reason),
             Err(_) => return Ok(None),
         };
         match case_file::json(&source) {
             Ok(value) if is_named_so || self.is_about_triggers(&value) => Ok(Some(value)),
-            Err(reason) if is_named_so || source.contains(SHOULD_TRIGGER) => Err(reason),
+            Err(reason) if is_named_so || case_file::seems_about_triggers(&source) => Err(reason),
             _ => Ok(None),
         }
     }
@@ -233,11 +235,15 @@ impl<'a> Finder<'a, '_> {
     /// The skill that a file is about: by its folder, by what it declares, or by its path.
     fn skill_of(
         &self,
-        candidate: &Candidate<'a>,
+        candidate: &Candidate,
         declared: Option<&str>,
         path: &str,
     ) -> Result<&'a Entry, String> {
-        if let Some(host) = candidate.host {
+        if let Some(host) = candidate
+            .host
+            .as_ref()
+            .and_then(|body| self.roster.at(body))
+        {
             return Ok(host);
         }
         let names = candidate.names();
@@ -248,17 +254,23 @@ impl<'a> Finder<'a, '_> {
         }
         match declared {
             Some(name) => self.roster.nearest(name, path),
-            None => {
-                let skills = self.roster.entries.iter().map(|it| it.name.as_str());
-                let near = names
-                    .iter()
-                    .find_map(|name| format::nearest(name, skills.clone()));
-                let hint = near.map(|name| format!(" (the nearest is `{name}`)"));
-                Err(format!(
-                    "names no skill, by its path or in `skill_name`{}",
-                    hint.unwrap_or_default()
-                ))
-            }
+            None => Err(NO_SKILL.into()),
+        }
+    }
+
+    /// Adds the nearest name to the `reason` of a file that names no skill.
+    fn with_hint(&self, reason: String, candidate: &Candidate) -> String {
+        if reason != NO_SKILL || self.suite.problems.len() >= MOST_HINTS {
+            return reason;
+        }
+        let skills = self.roster.entries.iter().map(|skill| skill.name.as_str());
+        let names = candidate.names();
+        match names
+            .iter()
+            .find_map(|name| format::nearest(name, skills.clone()))
+        {
+            Some(name) => format!("{reason} (the nearest is `{name}`)"),
+            None => reason,
         }
     }
 
@@ -280,35 +292,4 @@ impl<'a> Finder<'a, '_> {
         };
         Ok(Test { skill, case })
     }
-}
-
-impl Candidate<'_> {
-    fn mentions(&self, word: &str) -> bool {
-        paths::show(&self.relative).to_lowercase().contains(word)
-    }
-
-    /// What in its path may be the name of a skill, the innermost first.
-    fn names(&self) -> Vec<String> {
-        let stem = paths::show(self.relative.file_stem().unwrap_or_default());
-        let mut names = vec![stem.clone(), without_affixes(&stem).to_owned()];
-        let folders = self.relative.parent().unwrap_or(Path::new(""));
-        names.extend(folders.iter().rev().map(paths::show));
-        names.retain(|name| !AFFIXES.contains(&name.as_str()));
-        names
-    }
-}
-
-/// `tidy`, of `tidy.trigger-evals` or `triggers_tidy`.
-fn without_affixes(mut stem: &str) -> &str {
-    while let Some((rest, last)) = stem.rsplit_once(SEPARATORS)
-        && AFFIXES.contains(&last)
-    {
-        stem = rest;
-    }
-    while let Some((first, rest)) = stem.split_once(SEPARATORS)
-        && AFFIXES.contains(&first)
-    {
-        stem = rest;
-    }
-    stem
 }
