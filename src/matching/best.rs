@@ -11,7 +11,7 @@ const LONGEST_WINDOW: usize = 1024;
 const LEAST_GAIN: f64 = 0.0005 - 1e-9;
 /// The share of the score to beat that the terms which are not summed may add up to. More would
 /// let so many skills through that looking each one up costs more than the sums.
-const UNSUMMED_SHARE: f64 = 0.4;
+const UNSUMMED_SHARE: f64 = 0.2;
 
 /// The first of the skills with the highest score for `terms`, other than `except`.
 pub fn best(terms: &[&Holders], except: Option<usize>) -> Option<usize> {
@@ -26,7 +26,7 @@ pub fn best(terms: &[&Holders], except: Option<usize>) -> Option<usize> {
             .iter_mut()
             .filter_map(|part| part.take_before(start + length))
             .collect();
-        for (skill, ceiling) in contenders(&window, start, to_beat, &mut sums) {
+        for (skill, ceiling) in contenders(&window, start, to_beat, &mut sums[..length]) {
             if ceiling >= to_beat && Some(skill) != except {
                 let score = reported(terms.iter().filter_map(|term| term.score_of(skill)).sum());
                 if score >= to_beat {
@@ -95,15 +95,14 @@ fn contenders(
             sums[posting.skill - start] += posting.score;
         }
     }
+    // A sum of zero is that of a skill with none of the terms.
+    let least = (to_beat - unsummed).max(f64::MIN_POSITIVE);
     let mut contenders = Vec::new();
-    for part in summed {
-        for posting in part.postings {
-            let sum = std::mem::take(&mut sums[posting.skill - start]);
-            if sum + unsummed >= to_beat && sum > 0.0 {
-                contenders.push((posting.skill, sum + unsummed));
-            }
+    for (offset, &sum) in sums.iter().enumerate() {
+        if sum >= least {
+            contenders.push((start + offset, sum + unsummed));
         }
     }
-    contenders.sort_unstable_by_key(|&(skill, _)| skill);
+    sums.fill(0.0);
     contenders
 }
