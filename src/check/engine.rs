@@ -313,7 +313,8 @@ impl Engine<'_> {
                 finding.message.text = format!("{} ({NOT_QUOTED})", rule.summary).into();
                 finding.fix = "Lint the real path, or remove the link, to see the details.".into();
                 finding.excerpt = None;
-            } else if let Some(file) = sheet.fixed_at.as_ref().filter(|_| !hit.edits.is_empty()) {
+            }
+            if let Some(file) = sheet.fixed_at.as_ref().filter(|_| !hit.edits.is_empty()) {
                 finding.fixable = true;
                 outcome.fixes.push(PendingFix {
                     fingerprint: finding.fingerprint.clone(),

@@ -119,16 +119,7 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
 }
 
 fn compare(scope: &Scope, commit: &Snapshot, reference: &str) -> Answer<Report> {
-    let mut today = scope.skills_if_any()?;
-    let earlier = scope.select(commit, &today.configs);
-    // A change cannot hide a skill by making a sample of it.
-    if today
-        .samples
-        .iter()
-        .any(|sample| earlier.found.has_folder(sample))
-    {
-        today = scope.skills_with(&earlier.found)?;
-    }
+    let (today, earlier) = scope.skills_since(commit)?;
     let since = Since {
         scope,
         today: &today,

@@ -138,7 +138,7 @@ impl Checkout {
     }
 
     /// The target of a link, as it is written.
-    pub(super) fn read_link(&self, link: &Path) -> Option<PathBuf> {
+    pub fn read_link(&self, link: &Path) -> Option<PathBuf> {
         let as_text = self
             .unwritten
             .as_ref()

@@ -110,7 +110,7 @@ impl<'a> Bounds<'a> {
     /// Why `file`, which is in the skill's real folder, must not be rewritten.
     fn reason_to_leave(&self, skill: &[Location], file: &Path) -> Option<&'static str> {
         let own = &skill[0];
-        let real = Disk.real_path(file).ok()?;
+        let real = Disk.real_path(file).unwrap_or_else(|_| file.to_owned());
         let inside = file.strip_prefix(own.real_folder()).ok()?;
         let is_excluded = self.configs.excludes(&own.folder.join(inside))
             || self.configs.excludes(&real)

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::fs::links::Route;
 use crate::fs::{Disk, Files, atomic, paths};
 use crate::scope::Scope;
 use crate::skill::Location;
 
-/// More links than this on one path are a loop, as on Linux.
-const MOST_LINKS: usize = 40;
-
 const IN_GIT: &str = "it is in .git";
+const NOT_ON_DISK: &str = "git did not write it, or the link to it, to the disk";
+const NOT_THE_PROJECTS: &str = "a link leads to it, and it is none of the project's own files";
 const HARD_LINKED: &str =
     "it has other hard links, which a fix would either change too or split from it";
 const LEAVES_CHECKOUT: &str = "a link leads to it from inside a checkout that it is no part of; \
@@ -55,23 +55,32 @@ struct Way<'a> {
 impl Way<'_> {
     /// Whoever wrote a checkout chose its links, so each is held to the checkout that it is in.
     fn escape(&self) -> Option<&'static str> {
-        if self.reached == self.real {
+        let files = &self.scope.files;
+        let route = Route::of(&self.reached, &|link| files.read_link(link));
+        let Some(route) = route.ok().filter(|route| self.is_the_file(&route.end)) else {
+            return Some(NOT_ON_DISK);
+        };
+        if route.links.is_empty() || self.is_named() {
             return None;
         }
         let users_folder = self.users_skills_folder();
-        for link in links_on(&self.reached) {
+        for link in route.links {
             match link.parent().and_then(paths::checkout_root) {
                 Some(top) if users_folder.is_some_and(|folder| folder.starts_with(top)) => {}
-                Some(top) if !self.real.starts_with(top) && !self.is_named_beside(top) => {
-                    return Some(LEAVES_CHECKOUT);
-                }
+                Some(top) if !self.real.starts_with(top) => return Some(LEAVES_CHECKOUT),
                 None if users_folder.is_none() && !self.stays_in_scope(&link) => {
                     return Some(LEAVES_PROJECT);
                 }
                 _ => {}
             }
         }
-        None
+        // The diff would show its text.
+        let is_private = users_folder.is_none() && !files.may_quote(&self.reached);
+        is_private.then_some(NOT_THE_PROJECTS)
+    }
+
+    fn is_the_file(&self, path: &Path) -> bool {
+        Disk.real_path(path).is_ok_and(|real| real == self.real)
     }
 
     /// The skills folder that the skill is in, if that is one of the user's own, in the home.
@@ -82,10 +91,10 @@ impl Way<'_> {
         (holder == home).then_some(&root.folder)
     }
 
-    /// Whether a path was given for the file itself, and not merely one above the checkout at `top`.
-    fn is_named_beside(&self, top: &Path) -> bool {
+    /// Whether a path was given for the real file, and not merely one that holds the link too.
+    fn is_named(&self) -> bool {
         let mut above = self.real.ancestors();
-        above.any(|path| self.scope.names(path) && !top.starts_with(path))
+        above.any(|path| self.scope.names(path) && !self.reached.starts_with(path))
     }
 
     /// For a `link` that is in no checkout.
@@ -101,23 +110,4 @@ impl Way<'_> {
                 .and_then(|path| Disk.real_path(path).ok())
                 .is_some_and(|path| self.real.starts_with(path))
     }
-}
-
-/// Where each link is that is followed on the way to `path`, those in other links' targets too.
-fn links_on(path: &Path) -> Vec<PathBuf> {
-    let mut links = Vec::new();
-    let mut way = path.to_owned();
-    while links.len() < MOST_LINKS
-        && let Some(link) = way.ancestors().filter(|part| part.is_symlink()).last()
-        && let (Ok(target), Ok(rest)) = (link.read_link(), way.strip_prefix(link))
-    {
-        // Nothing above the outermost link is a link, so `..` can be worked out on the text.
-        links.push(paths::join(Path::new(""), link));
-        way = link
-            .with_file_name(target)
-            .join(rest)
-            .components()
-            .collect();
-    }
-    links
 }

@@ -10,18 +10,19 @@ pub mod terms;
 pub mod text;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 
 use self::ranking::Index;
 use crate::check::Registry;
-use crate::exit::{Answer, Exit, Refusal};
+use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::paths;
 use crate::list::catalog::Catalog;
 use crate::machine::Machine;
-use crate::output::{self, Printed, Stream, Unmeasured};
+use crate::output::{self, Gate, Printed, Stream, Unmeasured};
 use crate::scope::{Paths, Scope};
 
 /// The arguments of `skills match`.
@@ -140,10 +141,10 @@ impl Args {
 }
 
 pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
-    let scope = Scope::new(machine, &args.paths(), registry)?;
     if args.evals {
-        return run_evals(&scope, args);
+        return run_evals(machine, args, registry);
     }
+    let scope = Scope::new(machine, &args.paths(), registry)?;
     let Catalog {
         entries,
         unmeasured,
@@ -201,33 +202,53 @@ pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answe
         result,
         unmeasured,
     };
-    let written = output::record_or_text(args.json, &report, || report.text(args.top));
-    Ok(Printed {
-        exit: report.exit(),
-        written,
-    })
+    Ok(print(args, &report, report.gate(), || {
+        report.text(args.top)
+    }))
 }
 
-fn run_evals(scope: &Scope, args: &Args) -> Answer<Printed> {
+fn run_evals(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
+    let given = args.paths();
+    let revision = args.new_since.as_deref();
+    let commit = revision.map(|revision| given.commit(&machine.cwd, revision));
+    let commit = commit.transpose()?.map(Arc::new);
+    let scope = Scope::with_base(machine, &given, commit.clone(), registry)?;
     let timeout = Duration::from_secs(args.timeout);
     let command = args.judge.as_deref();
     let judge = command.map(|command| evals::judge(command, timeout));
-    let report = evals::run(scope, args.new_since.as_deref(), judge.as_ref())?;
-    Ok(Printed {
-        exit: report.exit(),
-        written: output::record_or_text(args.json, &report, || report.text(args.top)),
-    })
+    let report = evals::run(&scope, revision.zip(commit.as_deref()), judge.as_ref())?;
+    Ok(print(args, &report, report.gate(), || {
+        report.text(args.top)
+    }))
+}
+
+/// With no `gate`, what could not be read is only said.
+fn print(
+    args: &Args,
+    record: &impl Serialize,
+    gate: Option<Gate<'_>>,
+    text: impl FnOnce() -> String,
+) -> Printed {
+    match gate {
+        Some(gate) => gate.end(output::record_or_text(
+            args.json,
+            &gate.record(record),
+            text,
+        )),
+        None => Printed::answered(output::record_or_text(args.json, record, text)),
+    }
 }
 
 impl Report<'_> {
     /// Only cases are a gate.
-    fn exit(&self) -> Exit {
-        match &self.result {
-            Ranked::Cases { cases, .. } => self
-                .unmeasured
-                .exit(cases.iter().any(|verdict| !verdict.passed)),
-            Ranked::Query { .. } | Ranked::Overlaps { .. } => Exit::Answered,
-        }
+    fn gate(&self) -> Option<Gate<'_>> {
+        let Ranked::Cases { cases, .. } = &self.result else {
+            return None;
+        };
+        Some(Gate {
+            failed: cases.iter().any(|verdict| !verdict.passed),
+            unmeasured: &self.unmeasured,
+        })
     }
 
     fn text(&self, top: usize) -> String {

@@ -222,8 +222,19 @@ impl Scope {
         self.skills_with(&Found::default())
     }
 
-    /// The same, with none set aside that is `also` in another version of the project.
-    pub fn skills_with(&self, also: &Found) -> Answer<Skills> {
+    /// The same, and then those of `commit`. A change cannot hide a skill by making a sample of it.
+    pub fn skills_since(&self, commit: &Snapshot) -> Answer<(Skills, Selection)> {
+        let mut today = self.skills_if_any()?;
+        let earlier = self.select(commit, &today.configs);
+        let mut samples = today.samples.iter();
+        if samples.any(|sample| earlier.found.has_folder(sample)) {
+            today = self.skills_with(&earlier.found)?;
+        }
+        Ok((today, earlier))
+    }
+
+    /// The skills on disk, with none set aside that is `also` in another version of the project.
+    fn skills_with(&self, also: &Found) -> Answer<Skills> {
         let mut configs = self.configs_above.clone();
         let mut selection = self.select_and_read_configs(&mut configs);
         let barren_starts = self.barren_starts(&selection.found);

@@ -180,10 +180,6 @@ fn pad(project: &Project, file: &str) {
     project.write(file, project.read(file) + &" ".repeat(5 << 20));
 }
 
-fn exclude(project: &Project, pattern: &str) {
-    project.write("skills.toml", format!("exclude = [{pattern:?}]"));
-}
-
 /// Something that is done to a project.
 type Change = fn(&Project);
 
@@ -207,9 +203,6 @@ fn a_case_that_stops_running_is_a_regression() {
             let lists = json!({ "a": [cases()[1]], "b": [{ "query": "sort my logs" }] });
             project.write(TIDY_CASES, lists.to_string());
         }),
-        ("now excluded", |project| exclude(project, "evals")),
-        ("now excluded", |project| exclude(project, "tidy")),
-        ("now excludes", |project| exclude(project, "skills/chart")),
         #[cfg(unix)]
         ("cannot be read", |project| {
             rename(project, "evals", "../evals");
@@ -230,13 +223,38 @@ fn a_case_that_stops_running_is_a_regression() {
 }
 
 #[test]
-fn a_gitignore_line_hides_no_case() {
-    for line in ["tidy/", "SKILL.md", "*.json"] {
+fn a_change_cannot_hide_a_case_by_its_settings() {
+    for (file, line) in [
+        (".gitignore", "tidy/"),
+        (".gitignore", "SKILL.md"),
+        (".gitignore", "*.json"),
+        ("skills.toml", "exclude = ['tidy']"),
+        ("skills/skills.toml", "exclude = ['*.json']"),
+    ] {
         let project = committed();
-        project.write(".gitignore", line);
+        project.write(file, line);
+        assert_eq!(
+            project
+                .run(&[&GATE[..], &["--json"]].concat())
+                .exits(0)
+                .json()["total"],
+            4
+        );
         describe(&project, "tidy", "Cleans up.");
-        assert_ne!(project.run(&GATE).code, 0, "{line}");
+        assert_contains(&project.run(&GATE).exits(2).out, "lost words");
     }
+    let project = committed();
+    project.commit(&[("skills.toml", "exclude = ['tidy']")]);
+    describe(&project, "tidy", "Cleans up.");
+    assert_eq!(project.record(&GATE)["total"], 1);
+}
+
+#[test]
+fn a_body_that_leaves_git_and_is_ignored_stops_its_cases() {
+    let project = committed();
+    project.git(&["rm", "-rq", "--cached", "skills/tidy"]);
+    project.write(".gitignore", "tidy/");
+    assert_contains(&project.run(&GATE).exits(2).out, "no longer runs");
 }
 
 #[test]

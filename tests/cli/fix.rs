@@ -203,6 +203,23 @@ mod links {
     }
 
     #[test]
+    fn one_that_git_left_as_text_leads_no_further() {
+        let project = Project::new();
+        write_fixable(&project, "../away/tidy");
+        project.link(".claude/skills/tidy", "../../../away/tidy");
+        project.commit(&[(BODY, &skill("tidy", ""))]);
+        project.clone_with("--config=core.symlinks=false");
+        assert_eq!(fixed_in(&project, "../clone", &[]), 0);
+    }
+
+    #[test]
+    fn none_leads_a_fix_to_what_may_not_be_shown() {
+        let project = linking(TIDY, "token.json", true);
+        project.write("token.json", described_as("Private: words"));
+        assert_eq!(project.record(&["lint", "--diff"])["diff"], "");
+    }
+
+    #[test]
     fn none_leads_a_fix_into_git() {
         let project = linking(".claude/skills/tidy", ".git/tidy", true);
         write_fixable(&project, ".git/tidy");

@@ -23,7 +23,7 @@ use super::{case_file, ranking};
 use crate::consult::Consultant;
 use crate::exit::{Answer, Refusal};
 use crate::format::count;
-use crate::fs::{Disk, Files};
+use crate::fs::Files;
 use crate::git::Snapshot;
 use crate::output::Unmeasured;
 use crate::scope::{Configs, Scope, Selection, Skills};
@@ -34,7 +34,6 @@ const JUDGE_CAVEAT: &str = "The judge saw every description whole, with no built
 /// The skills of a scope and the files that may test them, on disk or in a commit.
 struct Side<'a> {
     files: &'a dyn Files,
-    configs: &'a Configs,
     selection: &'a Selection,
     candidates: Candidates,
 }
@@ -43,12 +42,11 @@ impl<'a> Side<'a> {
     fn new(
         files: &'a dyn Files,
         scope: &Scope,
-        configs: &'a Configs,
+        configs: &Configs,
         selection: &'a Selection,
     ) -> Self {
         Self {
             files,
-            configs,
             selection,
             candidates: Candidates::of(files, scope, configs, &selection.found),
         }
@@ -63,17 +61,25 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Runs the cases by word overlap, or before a `judge`. With `since`, also finds those that passed
-/// with the skills of that commit.
-pub fn run(scope: &Scope, since: Option<&str>, judge: Option<&Consultant<'_>>) -> Answer<Report> {
-    let skills = scope.skills()?;
-    let today = Side::new(&Disk, scope, &skills.configs, &skills.selection);
-    let mut report = match since {
-        Some(revision) => {
-            let commit = Snapshot::of(scope.common_folder(), revision)?;
-            let configs = skills.configs.clone();
-            let selection = scope.select(&commit, &configs);
-            let earlier = Side::new(&commit, scope, &configs, &selection);
+/// Runs the cases by word overlap, or before a `judge`. With a commit `since`, also finds those that
+/// passed there. The scope is then that of a change to it, so the change cannot exclude a case.
+pub fn run(
+    scope: &Scope,
+    since: Option<(&str, &Snapshot)>,
+    judge: Option<&Consultant<'_>>,
+) -> Answer<Report> {
+    let (skills, selection) = match since {
+        Some((_, commit)) => {
+            let (skills, selection) = scope.skills_since(commit)?;
+            (skills, Some((commit, selection)))
+        }
+        None => (scope.skills_if_any()?, None),
+    };
+    scope.require_some(&skills)?;
+    let today = Side::new(&*scope.files, scope, &skills.configs, &skills.selection);
+    let mut report = match selection {
+        Some((commit, selection)) => {
+            let earlier = Side::new(commit, scope, &skills.configs, &selection);
             let report = compare(scope, &today, &earlier, judge)?;
             commit.was_read_whole()?;
             report
@@ -89,7 +95,7 @@ pub fn run(scope: &Scope, since: Option<&str>, judge: Option<&Consultant<'_>>) -
         return Err(nothing_to_run(&report));
     }
     report.judge = judge.map(|judge| judge.command.to_owned());
-    report.since = since.map(str::to_owned);
+    report.since = since.map(|(revision, _)| revision.to_owned());
     let caveat = if judge.is_some() {
         JUDGE_CAVEAT
     } else {
@@ -104,6 +110,8 @@ pub fn run(scope: &Scope, since: Option<&str>, judge: Option<&Consultant<'_>>) -
             report.unmeasured.push(problem.sentence());
         }
     }
+    let broken_links = scope.broken_links(&skills.selection.found);
+    report.unmeasured.extend(broken_links);
     report.unmeasured.merge(skills.unmeasured);
     Ok(report)
 }
@@ -119,7 +127,7 @@ pub fn broken_since(
     unmeasured: &mut Unmeasured,
 ) -> Answer<Vec<Regression>> {
     let earlier = Side::new(commit, scope, &today.configs, earlier);
-    let today = Side::new(&Disk, scope, &today.configs, &today.selection);
+    let today = Side::new(&*scope.files, scope, &today.configs, &today.selection);
     if today.candidates.is_empty() && earlier.candidates.is_empty() {
         return Ok(Vec::new());
     }
@@ -144,7 +152,7 @@ fn compare(
     let suite = today.suite(scope, &roster, Some(&earlier_roster));
     let earlier_suite = earlier.suite(scope, &earlier_roster, None);
     let outcomes = outcome::of(&suite.tests(), &roster, judge)?;
-    let stopped = stopped::since(scope, today.configs, &earlier_suite, &suite);
+    let stopped = stopped::since(scope, &earlier_suite, &suite);
     let comparison = Comparison::new((&roster, &suite), (&earlier_roster, &earlier_suite));
 
     let mut report = Report::new(scope, &roster, &suite, &outcomes);

@@ -9,9 +9,8 @@ use super::outcome::Outcome;
 use super::regression::Regression;
 use super::roster::Roster;
 use super::suite::{Problem, Suite};
-use crate::exit::Exit;
 use crate::fs::paths;
-use crate::output::Unmeasured;
+use crate::output::{Gate, Unmeasured};
 use crate::scope::Scope;
 
 /// The report, and the JSON record.
@@ -95,14 +94,14 @@ impl Report {
     }
 
     /// Word overlap misses too many good descriptions to be a gate by itself.
-    pub fn exit(&self) -> Exit {
-        if self.since.is_some() {
-            self.unmeasured.exit(!self.regressions.is_empty())
-        } else if self.judge.is_some() {
-            self.unmeasured.exit(self.agreed < self.total)
-        } else {
-            Exit::Answered
-        }
+    pub fn gate(&self) -> Option<Gate<'_>> {
+        let failed = match (&self.since, &self.judge) {
+            (Some(_), _) => !self.regressions.is_empty(),
+            (None, Some(_)) => self.agreed < self.total,
+            (None, None) => return None,
+        };
+        let unmeasured = &self.unmeasured;
+        Some(Gate { failed, unmeasured })
     }
 }
 

@@ -5,9 +5,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::suite::{Suite, Test, TriggerFile};
-use crate::fs::{Disk, Files, paths};
+use crate::fs::{Files, paths};
 use crate::matching::case_file;
-use crate::scope::{Configs, Scope, config};
+use crate::scope::Scope;
 
 /// The cases of one file that no longer run.
 pub struct Stopped<'a> {
@@ -18,28 +18,24 @@ pub struct Stopped<'a> {
     pub reason: String,
 }
 
-/// Those of the `earlier` suite. `configs` are today's.
-pub fn since<'a>(
-    scope: &Scope,
-    configs: &Configs,
-    earlier: &'a Suite<'a>,
-    today: &Suite<'_>,
-) -> Vec<Stopped<'a>> {
-    let read_today = queries_by_real_file(today);
+/// Those of the `earlier` suite.
+pub fn since<'a>(scope: &Scope, earlier: &'a Suite<'a>, today: &Suite<'_>) -> Vec<Stopped<'a>> {
+    let files = &*scope.files;
+    let read_today = queries_by_real_file(files, today);
     let mut all = Vec::new();
     for file in &earlier.files {
-        let real = Disk.real_path(&file.file).ok();
+        let real = files.real_path(&file.file).ok();
         let read = real.and_then(|real| read_today.get(&real));
         let mut tests: Vec<&Test<'_>> = file.tests.iter().collect();
         tests.retain(|test| !read.is_some_and(|queries| queries.contains(&*test.case.query)));
         if !tests.is_empty() {
-            drop_deleted(&file.file, &mut tests);
+            drop_deleted(files, &file.file, &mut tests);
         }
         if !tests.is_empty() {
             all.push(Stopped {
                 path: &file.path,
                 tests,
-                reason: reason(scope, configs, file, today),
+                reason: reason(scope, file, today),
             });
         }
     }
@@ -47,10 +43,13 @@ pub fn since<'a>(
 }
 
 /// A link that comes or goes changes the path by which a file is reached.
-fn queries_by_real_file<'a>(suite: &'a Suite<'_>) -> HashMap<PathBuf, HashSet<&'a str>> {
+fn queries_by_real_file<'a>(
+    files: &dyn Files,
+    suite: &'a Suite<'_>,
+) -> HashMap<PathBuf, HashSet<&'a str>> {
     let mut queries: HashMap<PathBuf, HashSet<&str>> = HashMap::new();
     for file in suite.files.iter().chain(&suite.of_other_skills) {
-        if let Ok(real) = Disk.real_path(&file.file) {
+        if let Ok(real) = files.real_path(&file.file) {
             let own = file.tests.iter().map(|test| test.case.query.as_str());
             queries.entry(real).or_default().extend(own);
         }
@@ -59,10 +58,10 @@ fn queries_by_real_file<'a>(suite: &'a Suite<'_>) -> HashMap<PathBuf, HashSet<&'
 }
 
 /// A case was deleted if its file is gone, or can be read and lacks its query.
-fn drop_deleted(file: &Path, tests: &mut Vec<&Test<'_>>) {
-    if is_gone(file) {
+fn drop_deleted(files: &dyn Files, file: &Path, tests: &mut Vec<&Test<'_>>) {
+    if !files.is_file(file) && is_gone(file) {
         tests.clear();
-    } else if let Ok(value) = case_file::value(&Disk, file) {
+    } else if let Ok(value) = case_file::value(files, file) {
         let texts = case_file::texts(&value);
         tests.retain(|test| texts.contains(&*test.case.query));
     }
@@ -80,19 +79,16 @@ fn is_gone(file: &Path) -> bool {
     false
 }
 
-fn reason(scope: &Scope, configs: &Configs, file: &TriggerFile<'_>, today: &Suite<'_>) -> String {
+fn reason(scope: &Scope, file: &TriggerFile<'_>, today: &Suite<'_>) -> String {
+    let files = &*scope.files;
     let body = file
         .skill
         .map(|skill| paths::join(&scope.cwd, Path::new(&skill.path)));
-    if configs.excludes(&file.file) {
-        format!("is now excluded by {}", config::FILE)
-    } else if body.as_ref().is_some_and(|body| configs.excludes(body)) {
-        format!("tests a skill that {} now excludes", config::FILE)
-    } else if let Some(problem) = today.problem_at(&file.path) {
+    if let Some(problem) = today.problem_at(&file.path) {
         problem.reason.clone()
-    } else if let Err(reason) = case_file::value(&Disk, &file.file) {
+    } else if let Err(reason) = case_file::value(files, &file.file) {
         reason
-    } else if let Some(body) = body.filter(|body| !Disk.is_file(body)) {
+    } else if let Some(body) = body.filter(|body| !files.is_file(body)) {
         format!("tests {}, which is gone", scope.show(&body))
     } else {
         "has cases that are no longer found".into()

@@ -10,7 +10,7 @@ use super::candidates::{Candidate, Candidates};
 use super::roster::Roster;
 use crate::agent::CauseKind;
 use crate::format;
-use crate::fs::Files;
+use crate::fs::{Files, NOT_QUOTED};
 use crate::list::catalog::Entry;
 use crate::matching::case_file::{self, Label, Written};
 use crate::matching::cases::Case;
@@ -134,7 +134,11 @@ impl<'a> Reader<'a, '_> {
 
     fn add(&mut self, candidate: &Candidate) {
         let path = self.scope.show(&candidate.file);
-        let content = self.content(candidate);
+        let mut content = self.content(candidate);
+        // A report would show its queries, and a judge would be sent them.
+        if matches!(content, Ok(Some(_))) && !self.files.may_quote(&candidate.file) {
+            content = Err(format!("is not run and {NOT_QUOTED}"));
+        }
         let value = content.as_ref().ok().and_then(Option::as_ref);
         let skill = self.skill_of(candidate, value.and_then(case_file::declared_skill), &path);
         // A file above the paths given counts only as far as it is about their skills.
