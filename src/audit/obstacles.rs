@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::fs::{Disk, Entry, Files, Kind, LINK_TARGET_LIMIT, paths};
+use crate::fs::{Disk, Entry, Files, Kind, links, paths};
 use crate::git::{Checkout, ItemKind};
 
 /// Says what stands in the way of a folder.
@@ -77,21 +77,9 @@ impl Obstacles<'_> {
             .then(|| "is a link that leads to no folder".into())
     }
 
-    /// Such a file holds a path and nothing else, not even a line end.
     fn text_target(&self, file: &Path) -> Option<String> {
-        if self.files.size(file).ok()? > LINK_TARGET_LIMIT as u64 {
-            return None;
-        }
-        let text = paths::show_bytes(&self.files.read(file).ok()?);
-        if text.is_empty() || text.contains(char::is_control) {
-            return None;
-        }
-        let is_link = match self.staged_as(file) {
-            Some(kind) => kind == ItemKind::Link,
-            // A copy of such a checkout has only the text to go by.
-            None => looks_like_a_path(&text) || file.with_file_name(&text).exists(),
-        };
-        is_link.then_some(text)
+        let is_link = || Some(self.staged_as(file)? == ItemKind::Link);
+        links::target_left_as_text(self.files, file, is_link)
     }
 
     fn staged_as(&self, path: &Path) -> Option<ItemKind> {
@@ -99,10 +87,6 @@ impl Obstacles<'_> {
         let index = self.checkout.index(real.parent()?).ok()??;
         Some(index.item(&real)?.kind)
     }
-}
-
-fn looks_like_a_path(text: &str) -> bool {
-    text.starts_with("../") || (text.contains('/') && !text.contains(' '))
 }
 
 /// Whether a folder with these entries may be a submodule that git has put nothing in.

@@ -48,6 +48,7 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
         None => Start::Ref(args.reference.as_deref().unwrap_or_default()),
     };
     let request = Request {
+        machine,
         root: &machine.cwd,
         start,
         corpora: &args.corpus,

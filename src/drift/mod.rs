@@ -26,6 +26,7 @@ use self::watch::Watch;
 use crate::exit::Answer;
 use crate::fs::paths;
 use crate::git::{self, Follower, History, Id, Repository};
+use crate::machine::Machine;
 use crate::skill::SHIPPED;
 
 /// What no report can show.
@@ -40,6 +41,7 @@ enum Start<'a> {
 
 /// What was asked.
 struct Request<'a> {
+    machine: &'a Machine,
     root: &'a Path,
     start: Start<'a>,
     /// Empty for the shipped corpus.

@@ -11,8 +11,8 @@ use super::survey::{self, Survey};
 use super::versions::{self, Version};
 use super::watch::why_unknown;
 use crate::exit::Answer;
-use crate::fs::{Disk, Files, leads_nowhere};
-use crate::git::{Follower, Found, Index, Link, Place};
+use crate::fs::{Disk, Files, NOT_QUOTED, leads_nowhere};
+use crate::git::{Checkout, Follower, Found, Index, Link, Place};
 use crate::skill::BODY;
 
 /// The disk and the index, to compare with `HEAD`.
@@ -30,16 +30,20 @@ pub fn uncommitted(
 ) -> Answer<Vec<Body>> {
     let index = Index::read(follower.repository())?;
     let worktree = Worktree { follower, index };
+    let checkout = Checkout::new(request.machine);
     let mut found = Vec::new();
     for path in worktree.candidates(survey) {
         let at_head = survey.committed.get(path.as_os_str());
         let old = Version::at(follower, at_head);
         match worktree.newer_version(&path, at_head, &old) {
             Ok(None) => {}
-            Ok(Some(new)) => {
+            Ok(Some(mut new)) => {
                 let change = Change::between(old.exists(), new.exists());
                 let mut body = Body::new(&path, request.root, change);
                 if request.diff {
+                    if !checkout.may_quote(&path) {
+                        new = Version::Unreadable(format!("it is {NOT_QUOTED}"));
+                    }
                     body.diff = Some(versions::diff(&body.path, &old, &new));
                 }
                 found.push(body);

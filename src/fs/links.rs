@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Files, LINK_TARGET_LIMIT};
+use super::{Files, LINK_TARGET_LIMIT, paths};
 
 /// How many links one path may pass through, as on Linux.
 pub const LINK_LIMIT: usize = 40;
@@ -49,15 +49,22 @@ impl Route {
 }
 
 /// The target, if git wrote `file` in place of a link, as it does by default on Windows. Such a
-/// file holds a path and nothing else, not even a line end.
-pub fn target_left_as_text(files: &dyn Files, file: &Path) -> Option<String> {
-    let text = String::from_utf8(files.read(file).ok()?).ok()?;
-    if text.is_empty() || text.len() > LINK_TARGET_LIMIT || text.contains(char::is_control) {
+/// file holds a path and nothing else, not even a line end. `is_link` gives git's record, which a
+/// copy of such a checkout does not have.
+pub fn target_left_as_text(
+    files: &dyn Files,
+    file: &Path,
+    is_link: impl FnOnce() -> Option<bool>,
+) -> Option<String> {
+    if files.size(file).ok()? > LINK_TARGET_LIMIT as u64 {
+        return None;
+    }
+    let text = paths::show_bytes(&files.read(file).ok()?);
+    if text.is_empty() || text.contains(char::is_control) {
         return None;
     }
     let looks_like_a_path = text.starts_with("../") || (text.contains('/') && !text.contains(' '));
-    if looks_like_a_path || files.kind(&file.with_file_name(&text)).is_ok() {
-        return Some(text);
-    }
-    None
+    let is_link = is_link()
+        .unwrap_or_else(|| looks_like_a_path || files.kind(&file.with_file_name(&text)).is_ok());
+    is_link.then_some(text)
 }

@@ -41,7 +41,8 @@ impl Search<'_> {
 
     fn link_fault(&self, link: &Path, entry: &Entry) -> Option<LinkFault> {
         if !entry.linked {
-            return links::target_left_as_text(self.files, link).map(|_| LinkFault::LeftAsText);
+            return links::target_left_as_text(self.files, link, || None)
+                .map(|_| LinkFault::LeftAsText);
         }
         match self.files.real_path(link) {
             // A body is a skill's even so, and has its finding there.
