@@ -57,7 +57,8 @@ impl Search<'_> {
     }
 }
 
-/// A link, or a file that is named as a folder would be.
+/// A link, a body, or a file that is named as a folder would be.
 fn may_be_link(entry: &Entry) -> bool {
-    entry.linked || (entry.kind == Kind::File && Path::new(&entry.name).extension().is_none())
+    let has_such_a_name = entry.name == BODY || Path::new(&entry.name).extension().is_none();
+    entry.linked || (entry.kind == Kind::File && has_such_a_name)
 }
