@@ -40,7 +40,7 @@ struct Entry {
 
 impl Tree {
     /// `None` if it is damaged. A walk decodes several trees for each commit, and gix's own
-    /// decoder takes three times as long.
+    /// decoder takes twice as long.
     fn decode(bytes: Vec<u8>, hash: gix::hash::Kind) -> Option<Self> {
         let mut entries = Vec::with_capacity(bytes.len() / 32);
         let mut start = 0;
