@@ -12,12 +12,10 @@ use serde::Serialize;
 use crate::exit::{Answer, Exit, Refusal};
 use crate::fs::paths;
 use crate::hook::command::HookAction;
-use crate::lint::REGISTRY;
 use crate::lint::command::Format;
 use crate::machine::Machine;
 use crate::output::{self, Printed, Stream};
-use crate::standards::review;
-use crate::{audit, diff, drift, hook, lint, list, matching, status};
+use crate::{audit, diff, drift, explain, hook, lint, list, matching, review, status};
 
 /// Find the silent failures in Agent Skills
 #[derive(Parser)]
@@ -70,7 +68,7 @@ enum Verb {
     // Not deferred, or `skills help hook` would not complete its actions.
     Hook(hook::command::Args),
     /// List the lint rules, or explain one
-    Rules(Deferred<lint::rules_command::Args>),
+    Rules(Deferred<explain::Args>),
     /// Print a completion script for a shell
     #[command(after_help = "\
 Example:
@@ -147,12 +145,12 @@ fn answer(machine: &Machine, verb: &Verb) -> Answer<Printed> {
         Verb::Status(args) => Ok(status::status(machine, args)),
         Verb::Why(args) => status::why(machine, args),
         Verb::Lint(args) => lint::command::run(machine, args),
-        Verb::List(args) => list::run(machine, args, &REGISTRY),
+        Verb::List(args) => list::run(machine, args),
         Verb::Diff(args) => diff::run(machine, args),
-        Verb::Match(args) => matching::run(machine, args, &REGISTRY),
-        Verb::Review(args) => review::command::run(machine, args, &REGISTRY),
+        Verb::Match(args) => matching::run(machine, args),
+        Verb::Review(args) => review::command::run(machine, args),
         Verb::Hook(args) => hook::command::run(machine, args),
-        Verb::Rules(args) => lint::rules_command::run(args),
+        Verb::Rules(args) => explain::run(args),
         Verb::Completions { shell } => Ok(completions(*shell)),
     }
 }

@@ -3,13 +3,16 @@
 //! `docs/design.md` gives the layers in which these modules stand.
 
 mod agent;
+mod aitk;
 mod audit;
+mod catalog;
 mod check;
 mod cli;
 mod consult;
 mod diff;
 mod drift;
 mod exit;
+mod explain;
 mod format;
 mod fs;
 mod git;
@@ -21,12 +24,15 @@ mod matching;
 mod output;
 mod powers;
 mod resolve;
+mod review;
 mod rules;
+mod runner;
 mod scope;
-mod skill;
 mod standards;
 mod status;
 mod syntax;
+mod triggers;
+mod workspace;
 
 #[cfg(any(test, fuzzing))]
 pub mod invariants;

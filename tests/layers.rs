@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The top-level modules. Each may import only from those before it.
-const LAYERS: &[&str] = &[
+/// The top-level modules that verbs share. Each may import only from those before it.
+const SHARED: &[&str] = &[
     "exit",
     "format",
     "fs",
@@ -13,29 +13,29 @@ const LAYERS: &[&str] = &[
     "git",
     "output",
     "consult",
+    "aitk",
     "agent",
-    "skill",
+    "workspace",
     "resolve",
     "powers",
     "check",
     "rules",
-    "scope",
-    // The verbs.
-    "audit",
-    "drift",
-    "hook",
-    "list",
-    "matching",
     "standards",
-    "lint",
-    "diff",
-    "status",
-    // What starts them, or tests them from inside.
-    "cli",
-    "invariants",
-    "lib",
-    "main",
+    "scope",
+    "runner",
+    "catalog",
+    "triggers",
 ];
+/// Each may import only from those.
+const VERBS: &[&str] = &[
+    "audit", "drift", "hook", "list", "matching", "review", "lint", "explain", "diff", "status",
+];
+/// What starts the verbs, or tests them from inside.
+const ABOVE: &[&str] = &["cli", "invariants", "lib", "main"];
+/// The core stays apart: it reads no workspace, and runs no rule.
+const CORE: [&str; 2] = ["audit", "drift"];
+/// Names through which code opens a file.
+const FILE_OPENERS: &[&str] = &["Files", ".files()", "folders.files", "Disk", "std::fs"];
 
 /// Names through which code reads the environment or the working directory.
 const PROCESS_READERS: &[&str] = &[
@@ -148,7 +148,8 @@ fn first_word(text: &str) -> &str {
 }
 
 fn layer_of(module: &str) -> Option<usize> {
-    LAYERS.iter().position(|layer| *layer == module)
+    let mut layers = SHARED.iter().chain(VERBS).chain(ABOVE);
+    layers.position(|layer| *layer == module)
 }
 
 #[test]
@@ -157,12 +158,47 @@ fn a_module_imports_only_from_earlier_layers() {
     for source in sources() {
         let module = source.module();
         let Some(own_layer) = layer_of(module) else {
-            panic!("give `{module}` its place in LAYERS");
+            panic!("give `{module}` its place among the layers");
         };
         for import in source.imports() {
             if layer_of(import).is_some_and(|layer| layer > own_layer) {
                 breaches.push(format!("{} imports {import}", source.path.display()));
             }
+        }
+    }
+    assert!(breaches.is_empty(), "{breaches:#?}");
+}
+
+#[test]
+fn no_verb_imports_a_verb_and_the_core_stays_apart() {
+    let mut breaches = Vec::new();
+    for source in sources() {
+        let module = source.module();
+        for import in source.imports() {
+            let is_another_verb =
+                VERBS.contains(&module) && VERBS.contains(&import) && import != module;
+            let widens_core =
+                CORE.contains(&module) && import != module && layer_of(import) > layer_of("aitk");
+            if is_another_verb || widens_core {
+                breaches.push(format!("{} imports {import}", source.path.display()));
+            }
+        }
+    }
+    assert!(breaches.is_empty(), "{breaches:#?}");
+}
+
+#[test]
+fn a_rule_asks_the_workspace_and_opens_no_file() {
+    let mut breaches = Vec::new();
+    for source in sources() {
+        if !["rules", "standards"].contains(&source.module()) {
+            continue;
+        }
+        for opener in FILE_OPENERS
+            .iter()
+            .filter(|opener| source.code.contains(**opener))
+        {
+            breaches.push(format!("{} uses {opener}", source.path.display()));
         }
     }
     assert!(breaches.is_empty(), "{breaches:#?}");

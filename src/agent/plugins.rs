@@ -7,20 +7,29 @@ use std::sync::Arc;
 
 use super::claude_code::plugin;
 use super::codex;
+use super::settings_file::SettingsFile;
 use crate::fs::Files;
+use crate::syntax::yaml::Node;
 
 /// The folders, at a plugin's top, that hold a manifest.
 pub const MANIFEST_FOLDERS: [&str; 2] = [plugin::MANIFEST_FOLDER, codex::plugin::MANIFEST_FOLDER];
 
-/// A plugin, as its manifests describe it.
-#[derive(Clone, Debug)]
+/// A plugin, as its manifests describe it. They are read once, and kept here.
+#[derive(Clone)]
 pub struct Plugin {
     pub name: String,
+    pub root: PathBuf,
+    /// Its own `plugin.json` for Claude Code, if it has one that can be read.
+    pub manifest: Option<Arc<SettingsFile>>,
+    /// Its entries in marketplaces, each with its file.
+    pub entries: Vec<(Arc<SettingsFile>, Node)>,
     /// The skills, or folders of skills, that its manifests name or mean to.
     pub declared: HashSet<PathBuf>,
-    /// The folders whose subfolders are loaded as skills.
+    /// The folders that it loads skills from, in order.
+    pub skill_places: Vec<PathBuf>,
+    /// Those whose subfolders are loaded as skills.
     pub skill_folders: HashSet<PathBuf>,
-    /// The folders that are loaded as one skill.
+    /// Those that are loaded as one skill.
     pub single_skills: HashSet<PathBuf>,
     /// The folder that its links may not leave: its marketplace, or else its top.
     pub bounds: PathBuf,
@@ -33,7 +42,11 @@ impl Plugin {
     pub fn new(name: String, root: &Path) -> Self {
         Self {
             name,
+            root: root.to_owned(),
+            manifest: None,
+            entries: Vec::new(),
             declared: HashSet::new(),
+            skill_places: Vec::new(),
             skill_folders: HashSet::new(),
             single_skills: HashSet::new(),
             bounds: root.to_owned(),
@@ -49,11 +62,12 @@ impl Plugin {
     pub fn finds_by_listing(&self, folder: &Path) -> bool {
         folder
             .parent()
-            .is_some_and(|it| self.skill_folders.contains(it))
+            .is_some_and(|parent| self.skill_folders.contains(parent))
     }
 
     /// Adds what an `outer` marketplace says of the same folder.
     fn absorb(&mut self, outer: &Self) {
+        self.entries.extend(outer.entries.iter().cloned());
         self.declared.extend(outer.declared.iter().cloned());
         self.skill_folders
             .extend(outer.skill_folders.iter().cloned());
@@ -82,7 +96,7 @@ impl Catalogues {
             Some(plugins) => Some(
                 plugins
                     .into_iter()
-                    .map(|(top, it)| (top.into(), it))
+                    .map(|plugin| (plugin.root.clone().into(), plugin))
                     .collect(),
             ),
             None => None,
@@ -92,12 +106,12 @@ impl Catalogues {
     }
 
     fn nearest_first(&self) -> impl Iterator<Item = &Catalogue> {
-        std::iter::successors(self.0.as_deref(), |it| it.outer.0.as_deref())
+        std::iter::successors(self.0.as_deref(), |catalogue| catalogue.outer.0.as_deref())
     }
 
     fn entries(&self, folder: &Path) -> impl Iterator<Item = &Plugin> {
         self.nearest_first()
-            .filter_map(move |it| it.plugins.as_ref()?.get(folder.as_os_str()))
+            .filter_map(move |catalogue| catalogue.plugins.as_ref()?.get(folder.as_os_str()))
     }
 
     /// Whether some entry makes a plugin of `folder`.
@@ -115,7 +129,9 @@ impl Catalogues {
         for outer in entries {
             plugin.absorb(outer);
         }
-        plugin.is_known &= self.nearest_first().all(|it| it.plugins.is_some());
+        plugin.is_known &= self
+            .nearest_first()
+            .all(|catalogue| catalogue.plugins.is_some());
         Some(plugin)
     }
 }

@@ -1,6 +1,6 @@
 //! An agent's settings or plugin file, read so that a cause can name its line.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{Cause, CauseKind, Place};
@@ -11,6 +11,7 @@ use crate::syntax::yaml::{Node, Value};
 use crate::syntax::{Span, text};
 
 /// A file that parsed.
+#[derive(Clone)]
 pub struct SettingsFile {
     pub path: PathBuf,
     pub root: Node,
@@ -45,16 +46,22 @@ pub fn read_from(
     format: Format,
     if_invalid: IfInvalid,
 ) -> Reading {
-    match read_any(files, path, format, if_invalid)? {
+    let read = files.read(&path);
+    as_object(parse(path, &read, format, if_invalid))
+}
+
+/// Refuses a file whose top is no object.
+pub fn as_object(reading: Reading) -> Reading {
+    match reading? {
         Some(file) if !file.root.is_map() => Err(file.invalid(&file.root, "it is not an object")),
         file => Ok(file),
     }
 }
 
-/// The same for a file whose top may be any value.
-pub fn read_any(
-    files: &dyn Files,
+/// The file that was `read` at `path`. Its top may be any value.
+pub fn parse(
     path: PathBuf,
+    read: &io::Result<Vec<u8>>,
     format: Format,
     if_invalid: IfInvalid,
 ) -> Reading {
@@ -65,18 +72,18 @@ pub fn read_any(
         line_ends: Vec::new(),
         if_invalid,
     };
-    let bytes = match files.read(&file.path) {
+    let bytes = match read {
         Ok(bytes) => bytes,
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Ok(None);
         }
         Err(error) => {
-            let fault = format!("it cannot be read: {}", format::cause(&error));
+            let fault = format!("it cannot be read: {}", format::cause(error));
             return Err(file.invalid_at(None, &fault));
         }
     };
     // Agents read UTF-8 whatever the file's mark says, so UTF-16 is as invalid here as there.
-    file.text = String::from_utf8_lossy(&bytes).into_owned();
+    file.text = String::from_utf8_lossy(bytes).into_owned();
     file.line_ends = memchr::memchr_iter(b'\n', file.text.as_bytes()).collect();
     match data::parse(&file.text, format) {
         Ok(None) => Ok(Some(file)),

@@ -58,6 +58,16 @@ pub enum Content {
     Given(Vec<Given>),
 }
 
+impl Content {
+    /// The skills that have no file of their own.
+    pub fn given(&self) -> &[Given] {
+        match self {
+            Self::Given(given) => given,
+            _ => &[],
+        }
+    }
+}
+
 /// A skill that is built in, or written out in a manifest.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Given {

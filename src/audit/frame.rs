@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::io;
 
 use super::MAKE_READABLE;
-use super::checks::{DESCRIPTION_LIMIT, README, REQUIREMENT};
 use super::report::{Detail, Findings, Report};
+use crate::aitk::{DESCRIPTION_LIMIT, README, REQUIREMENT};
 use crate::format::{clip, count, thousands};
 use crate::output::{Frame, Mark, Stream};
 

@@ -2,7 +2,6 @@
 //!
 //! This file finds the skills, `skill` checks each one, and `frame` prints the `report`.
 
-pub mod checks;
 pub mod command;
 mod frame;
 mod obstacles;
@@ -15,12 +14,13 @@ use std::path::Path;
 use self::obstacles::Obstacles;
 use self::report::{Corpus, Detail, Report};
 use self::skill::Skill;
+use crate::aitk::CORPORA;
 use crate::exit::{Answer, Refusal};
 use crate::format;
-use crate::fs::{Disk, Entry, Files, Kind, find, leads_nowhere, paths};
+use crate::fs::BODY;
+use crate::fs::{Disk, Entry, FileKind, Files, find, leads_nowhere, paths};
 use crate::git::{self, Checkout};
 use crate::machine::Machine;
-use crate::skill::{BODY, CORPORA};
 
 /// How many skipped paths a refusal names.
 const SKIPPED_IN_REFUSAL: usize = 10;
@@ -105,7 +105,7 @@ impl Audit<'_> {
             }
             let path = folder.join(&entry.name);
             let rel = format!("{corpus}/{}", paths::show(&entry.name));
-            if entry.kind != Kind::File {
+            if entry.kind != FileKind::File {
                 self.visit_folder(&path, &rel);
             } else if let Some(obstacle) = self.obstacles.at(&path) {
                 self.report.add_unchecked(&rel, obstacle);
@@ -133,7 +133,7 @@ impl Audit<'_> {
             Err(error) => return self.report.add_unchecked(rel, cannot_be_entered(&error)),
         };
         match find(&entries, BODY) {
-            Some(body) if body.kind == Kind::File => {}
+            Some(body) if body.kind == FileKind::File => {}
             Some(_) => return self.skip_for_odd_body(folder, rel),
             None => return self.skip(folder, rel, why_no_body(&entries)),
         }

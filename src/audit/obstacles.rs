@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use crate::fs::{Disk, Entry, Files, Kind, links, paths};
-use crate::git::{Checkout, ItemKind};
+use crate::fs::{Disk, Entry, FileKind, Files, links, paths};
+use crate::git::{Checkout, EntryKind};
 
 /// Says what stands in the way of a folder.
 pub struct Obstacles<'a> {
@@ -29,9 +29,9 @@ impl Obstacles<'_> {
     /// What stands at `path`, if that may be a folder in another checkout.
     pub fn at(&self, path: &Path) -> Option<String> {
         match self.files.kind(path) {
-            Ok(Kind::File) => self.text_link_to_folder(path),
-            Ok(Kind::Folder) => self.absent_submodule(path),
-            Ok(Kind::Other) => None,
+            Ok(FileKind::File) => self.text_link_to_folder(path),
+            Ok(FileKind::Folder) => self.absent_submodule(path),
+            Ok(FileKind::Other) => None,
             Err(_) => self.dangling_link(path),
         }
     }
@@ -55,7 +55,7 @@ impl Obstacles<'_> {
 
     fn absent_submodule(&self, folder: &Path) -> Option<String> {
         let entries = Disk.list(folder).ok()?;
-        if is_unfilled(&entries) && self.staged_as(folder) == Some(ItemKind::Commit) {
+        if is_unfilled(&entries) && self.staged_as(folder) == Some(EntryKind::Commit) {
             return Some("is a submodule that is not checked out".into());
         }
         None
@@ -78,11 +78,11 @@ impl Obstacles<'_> {
     }
 
     fn text_target(&self, file: &Path) -> Option<String> {
-        let is_link = || Some(self.staged_as(file)? == ItemKind::Link);
+        let is_link = || Some(self.staged_as(file)? == EntryKind::Link);
         links::target_left_as_text(self.files, file, is_link)
     }
 
-    fn staged_as(&self, path: &Path) -> Option<ItemKind> {
+    fn staged_as(&self, path: &Path) -> Option<EntryKind> {
         let real = self.files.real_path(path).ok()?;
         let index = self.checkout.index(real.parent()?).ok()??;
         Some(index.item(&real)?.kind)

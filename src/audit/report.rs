@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::checks::{DESCRIPTION_LIMIT, SECTIONS, UNMEASURED};
+use crate::aitk::CORPORA;
+use crate::aitk::{DESCRIPTION_LIMIT, SECTIONS, UNMEASURED};
 use crate::exit::Exit;
 use crate::fs::paths;
-use crate::skill::CORPORA;
 
 /// Everything that one audit found. Each `rel` in it is a path from the root.
 #[derive(Serialize)]

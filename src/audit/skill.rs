@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::checks::{self, DESCRIPTION_LIMIT, README, REQUIREMENT};
 use super::obstacles::Obstacles;
 use super::report::{Cause, Detail, Findings, Report};
-use crate::fs::{Entry, Files, Kind, find, paths};
-use crate::skill::BODY;
+use crate::aitk::{self, DESCRIPTION_LIMIT, README, REQUIREMENT};
+use crate::fs::BODY;
+use crate::fs::{Entry, FileKind, Files, find, paths};
 use crate::syntax::{Document, frontmatter};
 
 /// A folder that holds a body.
@@ -47,13 +47,13 @@ impl Skill<'_> {
         if self.holds_file(README) {
             report.findings.readme.push(self.rel.to_owned());
         }
-        if !checks::is_kebab_case(&name) {
+        if !aitk::is_kebab_case(&name) {
             report.findings.folder_name.push(self.rel.to_owned());
         }
     }
 
     fn holds_file(&self, name: &str) -> bool {
-        find(self.entries, name).is_some_and(|entry| entry.kind == Kind::File)
+        find(self.entries, name).is_some_and(|entry| entry.kind == FileKind::File)
     }
 
     fn link_left_as_text(&self, name: &str) -> Option<Detail> {
@@ -104,7 +104,7 @@ impl Skill<'_> {
 
     fn check_sections(&self, report: &mut Report) {
         let rel = format!("{}/{REQUIREMENT}", self.rel);
-        match checks::missing_sections(self.files, self.folder) {
+        match aitk::missing_sections(self.files.read(&self.folder.join(REQUIREMENT))) {
             Ok(missing) if missing.is_empty() => {}
             Ok(missing) => {
                 if let Some(link) = self.link_left_as_text(REQUIREMENT) {

@@ -1,4 +1,4 @@
-//! Running profiles over one skill.
+//! Running profiles over one item.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -9,21 +9,21 @@ use super::known::Known;
 use super::merge::{self, Raised};
 use super::readiness::Readiness;
 use super::suppress::{Allowances, SUPPRESSION_UNUSED};
-use super::{Context, Evidence, HIT_LIMIT, Hit, Profile, Registry, Rule, Severity};
+use super::{Context, Evidence, HIT_LIMIT, Profile, Registry, Severity};
 use crate::agent::Agent;
 use crate::format;
-use crate::fs::{Files, NOT_QUOTED, paths};
+use crate::fs::{NOT_QUOTED, paths};
 use crate::output::Unmeasured;
 use crate::resolve::Fate;
 use crate::resolve::names::Rival;
-use crate::skill::Skill;
 use crate::syntax::edit::Edit;
-use crate::syntax::text::Locator;
+use crate::syntax::text::{DecodeError, Locator};
+use crate::workspace::{Item, Kind};
 
 /// The severity that a project gives a rule, by its id. `None` is a rule switched off.
 pub type Levels = BTreeMap<&'static str, Option<Severity>>;
 
-/// What stays the same for every skill of a run.
+/// What stays the same for every item of a run.
 pub struct Engine<'a> {
     pub registry: &'a Registry,
     pub levels: &'a Levels,
@@ -35,22 +35,23 @@ pub struct Engine<'a> {
     pub known: Option<&'a Known>,
 }
 
-/// One skill to check, as one agent sees it.
+/// One item to check, as one agent sees it.
 pub struct Subject<'a> {
     /// As the profile's agent reads it.
-    pub skill: &'a Skill<'a>,
+    pub item: &'a Item<'a>,
     pub fate: &'a Fate,
     pub profile: &'static Profile,
     pub rival: Option<&'a Rival<'a>>,
     /// The folder that findings name, which for a linked skill is its own.
     pub shown_at: &'a Path,
-    /// Set where all that matters is whether the agent loses the skill, which is then a warning.
-    pub is_bystander: bool,
+    /// Set for an agent that the project has not said it supports. All that matters then is whether
+    /// it loses the skill, and that is a warning.
+    pub is_undeclared: bool,
     /// See [`Context::passed_by`].
     pub passed_by: &'a [&'static Agent],
 }
 
-/// What checking one skill gave.
+/// What checking one item gave.
 #[derive(Default)]
 pub struct Outcome {
     pub findings: Vec<Finding>,
@@ -74,7 +75,7 @@ pub struct PendingFix {
 }
 
 /// A file that has hits.
-struct Sheet<'a> {
+struct ReportedFile<'a> {
     /// The whole path that findings give.
     shown_at: &'a Path,
     text: &'a str,
@@ -86,7 +87,7 @@ struct Sheet<'a> {
 }
 
 impl Engine<'_> {
-    /// Checks one skill for each of its `views`. A cause that several have gives one finding,
+    /// Checks one item for each of its `views`. A cause that several have gives one finding,
     /// under the rule of the first.
     pub fn check(&self, views: &[Subject<'_>]) -> Outcome {
         let mut outcome = Outcome::default();
@@ -100,7 +101,7 @@ impl Engine<'_> {
                 self.run_rules(view, &views[..index], &mut outcome),
             );
         }
-        let mut allowances = Allowances::of(first.skill, self.registry);
+        let mut allowances = Allowances::of(first.item, self.registry);
         let count = raised.len();
         raised.retain(|one| !is_allowed(one, &mut allowances));
         outcome.suppressed = count - raised.len();
@@ -109,80 +110,51 @@ impl Engine<'_> {
             &mut allowances,
             &outcome.ran,
         ));
-        for (folder, cause) in &first.skill.bundle().unlisted {
+        for (folder, cause) in &first.item.bundle().unlisted {
             let folder = self.show(&first.shown_at.join(folder));
             outcome
                 .unmeasured
                 .push(format!("{folder} could not be searched: {cause}."));
         }
-        let may_quote = raised.is_empty() || first.skill.may_quote(first.shown_at);
+        let item = first.item;
+        if let Some(DecodeError::Unreadable(cause)) = &item.body.decode_error
+            && !item.kind().is_markdown()
+            && !raised.is_empty()
+            && item.workspace.is_file(&item.location.file)
+        {
+            let file = self.show(&item.location.path());
+            outcome
+                .unmeasured
+                .unread(format!("{file} cannot be read: {cause}."));
+        }
+        let may_quote = raised.is_empty() || item.may_quote(first.shown_at);
 
         let mut by_file: BTreeMap<PathBuf, Vec<Raised>> = BTreeMap::new();
         for one in raised {
             by_file.entry(one.hit.file.clone()).or_default().push(one);
         }
-        for (file, in_file) in by_file {
-            let document = first.skill.document(&file);
+        for (path, in_file) in by_file {
+            let document = item.document(&path);
             // Text that was not UTF-8 cannot be written back as it was.
             let writable = document.filter(|document| document.decode_error.is_none());
-            let sheet = Sheet {
-                shown_at: &first.shown_at.join(&file),
-                text: document.map_or("", |document| &document.text),
-                moved_from: self.known.and_then(|known| {
-                    if first.skill.location.is_command() {
-                        return known.moved_with_plugin(&first.skill.location.file);
-                    }
-                    known.moved(first.shown_at, &first.skill.body.path, &file)
+            let is_elsewhere = path.is_absolute();
+            let other_text = is_elsewhere.then(|| item.workspace.text(&path));
+            let shown_at = first.shown_at.join(&path);
+            let file = ReportedFile {
+                text: document
+                    .map(|document| &*document.text)
+                    .or(other_text.as_deref())
+                    .unwrap_or_default(),
+                moved_from: self.known.and_then(|known| match item.kind() {
+                    Kind::Skill => known.moved(first.shown_at, &item.body.path, &path),
+                    _ => known.moved_with_plugin(&shown_at),
                 }),
-                fixed_at: writable.map(|_| first.skill.folder().join(&file)),
-                may_quote,
+                fixed_at: writable.map(|_| item.folder().join(&path)),
+                may_quote: may_quote && (!is_elsewhere || item.files().may_quote(&path)),
+                shown_at: &shown_at,
             };
-            self.add_findings(&sheet, in_file, &mut outcome);
+            self.add_findings(&file, in_file, &mut outcome);
         }
-        outcome
-    }
-
-    /// Makes findings of the `hits` in a `file` that is no part of a skill.
-    pub fn check_file(
-        &self,
-        profile: &'static Profile,
-        files: &dyn Files,
-        file: &Path,
-        hits: Vec<(&'static Rule, Hit)>,
-    ) -> Outcome {
-        let mut outcome = Outcome::default();
-        let mut raised = Vec::new();
-        for (rule, hit) in hits {
-            if let Some(setting) = profile.setting(rule)
-                && self.levels.get(rule.id) != Some(&None)
-            {
-                raised.push(Raised::new(setting, profile, hit));
-            }
-        }
-        if raised.len() > HIT_LIMIT {
-            raised.truncate(HIT_LIMIT);
-            let (file, limit) = (self.show(file), format::count(HIT_LIMIT, "finding"));
-            outcome
-                .unmeasured
-                .unread(format!("{file}: past its first {limit}."));
-        }
-        let bytes = files.read(file).unwrap_or_else(|error| {
-            if !raised.is_empty() && files.is_file(file) {
-                let (file, cause) = (self.show(file), format::cause(&error));
-                outcome
-                    .unmeasured
-                    .unread(format!("{file} cannot be read: {cause}."));
-            }
-            Vec::new()
-        });
-        let sheet = Sheet {
-            shown_at: file,
-            text: &String::from_utf8_lossy(&bytes),
-            may_quote: bytes.is_empty() || files.may_quote(file),
-            fixed_at: None,
-            moved_from: self.known.and_then(|it| it.moved_with_plugin(file)),
-        };
-        self.add_findings(&sheet, raised, &mut outcome);
         outcome
     }
 
@@ -194,20 +166,20 @@ impl Engine<'_> {
         outcome: &mut Outcome,
     ) -> Vec<Raised> {
         let Subject {
-            skill,
+            item,
             fate,
             profile,
             rival,
             shown_at,
-            is_bystander,
+            is_undeclared,
             passed_by,
         } = *subject;
-        if is_bystander && !matches!(fate, Fate::NotLoaded(_)) && rival.is_none() {
+        if is_undeclared && !matches!(fate, Fate::NotLoaded(_)) && rival.is_none() {
             return Vec::new();
         }
         let context = Context {
-            skill,
-            body: &skill.body,
+            item,
+            body: &item.body,
             profile,
             agent: profile.agent,
             fate,
@@ -215,17 +187,21 @@ impl Engine<'_> {
             passed_by,
             cwd: self.cwd,
         };
-        let readiness = Readiness::new(skill, fate);
+        let readiness = Readiness::new(item, fate);
         let is_second_look = earlier
             .iter()
-            .any(|it| std::ptr::eq(it.skill.location, skill.location));
+            .any(|view| std::ptr::eq(view.item.location, item.location));
         let mut raised = Vec::new();
-        for setting in &profile.settings {
+        for setting in profile
+            .settings
+            .iter()
+            .filter(|setting| setting.rule.kinds.contains(&item.kind()))
+        {
             let id = setting.rule.id;
             let is_off = self.levels.get(id) == Some(&None);
-            // A rule that is the same for every agent runs once, and never for a bystander.
+            // A rule that is the same for every agent runs once, and never for an undeclared one.
             let has_run = is_second_look && outcome.ran.contains(&id);
-            let is_wanted = setting.is_per_agent || !(is_bystander || has_run);
+            let is_wanted = setting.is_per_agent || !(is_undeclared || has_run);
             if is_off || !is_wanted || !readiness.allows(setting.rule.needs) {
                 continue;
             }
@@ -235,19 +211,19 @@ impl Engine<'_> {
                 outcome.passed.push(id);
             } else if hits.len() > HIT_LIMIT {
                 hits.truncate(HIT_LIMIT);
-                let (skill, limit) = (self.show(shown_at), format::count(HIT_LIMIT, "finding"));
+                let (shown, limit) = (self.show(shown_at), format::count(HIT_LIMIT, "finding"));
                 outcome
                     .unmeasured
-                    .unread(format!("{skill}: `{id}` past its first {limit}."));
+                    .unread(format!("{shown}: `{id}` past its first {limit}."));
             }
             for hit in hits
                 .into_iter()
-                .filter(|hit| !is_bystander || hit.is_loss())
+                .filter(|hit| !is_undeclared || hit.is_loss())
             {
-                raised.push(Raised::new(setting, profile, hit.warning_if(is_bystander)));
+                raised.push(Raised::new(setting, profile, hit.warning_if(is_undeclared)));
             }
         }
-        if !is_bystander {
+        if !is_undeclared {
             for reason in readiness.left_out() {
                 outcome
                     .unmeasured
@@ -258,21 +234,26 @@ impl Engine<'_> {
     }
 
     /// Gives each hit in one file its line, its excerpt and its fingerprint.
-    fn add_findings(&self, sheet: &Sheet<'_>, mut in_file: Vec<Raised>, outcome: &mut Outcome) {
-        let path: Arc<str> = self.show(sheet.shown_at).into();
-        let stored_path = sheet.moved_from.as_deref().unwrap_or(sheet.shown_at);
+    fn add_findings(
+        &self,
+        file: &ReportedFile<'_>,
+        mut in_file: Vec<Raised>,
+        outcome: &mut Outcome,
+    ) {
+        let path: Arc<str> = self.show(file.shown_at).into();
+        let stored_path = file.moved_from.as_deref().unwrap_or(file.shown_at);
         let stored_path = paths::show_from(stored_path, self.project);
         let mut repeats: HashMap<String, usize> = HashMap::new();
-        let mut locator = Locator::new(sheet.text);
+        let mut locator = Locator::new(file.text);
 
         in_file.sort_by_key(|raised| raised.hit.span.start);
         for raised in &mut in_file {
             let configured = self.levels.get(raised.setting.rule.id).copied().flatten();
             raised.severity = configured.unwrap_or(raised.severity);
         }
-        let are_known = self.are_known(sheet, &stored_path, &in_file);
+        let are_known = self.are_known(file, &stored_path, &in_file);
         for (raised, is_known) in in_file.into_iter().zip(are_known) {
-            let digest = digest(&raised, &stored_path, sheet.text);
+            let digest = digest(&raised, &stored_path, file.text);
             let repeat = repeats.entry(digest.clone()).or_default();
             *repeat += 1;
             if is_known {
@@ -307,14 +288,14 @@ impl Engine<'_> {
                 fixable: false,
                 profile: profile.name,
                 fingerprint: format!("{digest}:{repeat}").into(),
-                excerpt: Excerpt::of(sheet.text, &hit.span),
+                excerpt: Excerpt::of(file.text, &hit.span),
             };
-            if !sheet.may_quote {
+            if !file.may_quote {
                 finding.message.text = format!("{} ({NOT_QUOTED})", rule.summary).into();
                 finding.fix = "Lint the real path, or remove the link, to see the details.".into();
                 finding.excerpt = None;
             }
-            if let Some(file) = sheet.fixed_at.as_ref().filter(|_| !hit.edits.is_empty()) {
+            if let Some(file) = file.fixed_at.as_ref().filter(|_| !hit.edits.is_empty()) {
                 finding.fixable = true;
                 outcome.fixes.push(PendingFix {
                     fingerprint: finding.fingerprint.clone(),
@@ -327,19 +308,21 @@ impl Engine<'_> {
     }
 
     /// Whether each hit is known, under its file's `stored_path` or another spelling of that.
-    fn are_known(&self, sheet: &Sheet<'_>, stored_path: &str, in_file: &[Raised]) -> Vec<bool> {
+    fn are_known(
+        &self,
+        file: &ReportedFile<'_>,
+        stored_path: &str,
+        in_file: &[Raised],
+    ) -> Vec<bool> {
         let mut are_known = vec![false; in_file.len()];
         let Some(known) = self.known.filter(|known| !known.is_empty()) else {
             return are_known;
         };
-        let spellings = known
-            .spellings_of(sheet.shown_at)
-            .iter()
-            .map(String::as_str);
+        let spellings = known.spellings_of(file.shown_at).iter().map(String::as_str);
         for path in spellings.chain([stored_path]) {
             let digests: Vec<String> = in_file
                 .iter()
-                .map(|raised| digest(raised, path, sheet.text))
+                .map(|raised| digest(raised, path, file.text))
                 .collect();
             let severities = in_file.iter().map(|raised| raised.severity);
             let findings: Vec<(&str, Severity)> =

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use owo_colors::OwoColorize;
 use serde::{Serialize, Serializer};
 
 use super::{Evidence, Profile, Rule, Severity};
+use crate::output::escape;
 use crate::syntax::Span;
 use crate::syntax::text::{self, BOM};
 
@@ -135,5 +137,30 @@ impl Excerpt {
 
     pub fn marked(&self) -> &str {
         &self.text[self.mark.clone()]
+    }
+}
+
+impl Finding {
+    /// `error[link-broken]`, in the severity's colour.
+    pub fn label(&self) -> String {
+        let label = format!("{}[{}]", self.severity.name(), self.rule);
+        match self.severity {
+            Severity::Error => label.red().bold().to_string(),
+            Severity::Warning => label.yellow().bold().to_string(),
+            Severity::Note => label.cyan().bold().to_string(),
+        }
+    }
+
+    /// The finding on one line.
+    pub fn concise(&self) -> String {
+        let path = escape::line(&self.path);
+        let message = self.full_message();
+        let message = escape::line(&message);
+        format!(
+            "{path}:{}:{}: {} {message}\n",
+            self.line,
+            self.column,
+            self.label()
+        )
     }
 }

@@ -14,7 +14,7 @@ pub const HIT_LIMIT: usize = 10_000;
 
 /// One place where a rule is broken.
 pub struct Hit {
-    /// From the skill's folder.
+    /// From the item's folder, or whole for a file that the item does not carry.
     pub file: PathBuf,
     pub span: Span,
     /// What is wrong. The `effects` are put after it.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Finding, Severity};
 use crate::fs::{Disk, Files};
-use crate::skill::Location;
+use crate::workspace::Location;
 
 /// What a baseline holds, and what an earlier commit already had.
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl Known {
     /// Where a plugin's own `file` is today, if it has gone with the plugin's skills.
     pub fn moved_with_plugin(&self, file: &Path) -> Option<PathBuf> {
         let mut above = file.ancestors();
-        let (old, new) = above.find_map(|it| self.plugin_moves.get_key_value(it))?;
+        let (old, new) = above.find_map(|folder| self.plugin_moves.get_key_value(folder))?;
         if Disk.is_file(file) {
             return None;
         }

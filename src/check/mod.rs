@@ -1,4 +1,4 @@
-//! What a rule, a profile and a finding are, and running a profile over one skill.
+//! What a rule, a profile and a finding are, and running a profile over one item.
 
 pub mod engine;
 pub mod example;
@@ -16,4 +16,6 @@ pub use self::finding::Finding;
 pub use self::hit::{Fix, HIT_LIMIT, Hit, hits};
 pub use self::profile::Profile;
 pub use self::registry::Registry;
-pub use self::rule::{Check, Context, Evidence, Needs, Rule, Severity};
+pub use self::rule::{
+    Check, Context, Evidence, Needs, PROMPTS, Rule, SKILLS, Severity, WITH_HOOKS,
+};

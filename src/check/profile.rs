@@ -100,7 +100,11 @@ impl Profile {
 
     /// What a run of this profile leaves open, in sentences.
     pub fn unmeasured(&self) -> Vec<String> {
-        let mut sentences: Vec<String> = self.blind_spots.iter().map(|it| it.to_string()).collect();
+        let mut sentences: Vec<String> = self
+            .blind_spots
+            .iter()
+            .map(|spot| spot.to_string())
+            .collect();
         if !self.judgments.is_empty() {
             let ids: Vec<&str> = self.judgments.iter().map(|judgment| judgment.id).collect();
             let ids = ids.join(", ");

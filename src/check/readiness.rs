@@ -5,22 +5,22 @@ use std::cell::OnceCell;
 use super::Needs;
 use crate::agent::CauseKind;
 use crate::resolve::Fate;
-use crate::skill::Skill;
 use crate::syntax::english;
 use crate::syntax::frontmatter::FrontmatterError;
+use crate::workspace::Item;
 
 /// Answers what rules need of one skill. A text's language is worked out once, if a rule asks.
 pub struct Readiness<'a> {
-    skill: &'a Skill<'a>,
+    item: &'a Item<'a>,
     fate: &'a Fate,
     description_is_english: OnceCell<bool>,
     body_is_english: OnceCell<bool>,
 }
 
 impl<'a> Readiness<'a> {
-    pub fn new(skill: &'a Skill<'a>, fate: &'a Fate) -> Self {
+    pub fn new(item: &'a Item<'a>, fate: &'a Fate) -> Self {
         Self {
-            skill,
+            item,
             fate,
             description_is_english: OnceCell::new(),
             body_is_english: OnceCell::new(),
@@ -28,15 +28,16 @@ impl<'a> Readiness<'a> {
     }
 
     pub fn allows(&self, needs: Needs) -> bool {
-        let body = &self.skill.body;
+        let body = &self.item.body;
         match needs {
             Needs::Nothing => true,
-            Needs::Manifest => false,
+            // These have no frontmatter, and a rule finds nothing in JSON that did not parse.
+            _ if !self.item.kind().is_markdown() => true,
             Needs::Folder => self.fate.is_skill(),
             Needs::Text => self.allows(Needs::Folder) && body.is_legible(),
             Needs::Fields => {
                 // A command needs no frontmatter, and then has no fields.
-                let is_bare_command = self.skill.location.is_command()
+                let is_bare_command = self.item.location.is_command()
                     && matches!(body.front.error, Some(FrontmatterError::Missing));
                 self.allows(Needs::Text)
                     && (body.front.is_read() || is_bare_command)
@@ -50,7 +51,7 @@ impl<'a> Readiness<'a> {
     }
 
     fn has_english_description(&self) -> bool {
-        let Some(text) = self.skill.field("description") else {
+        let Some(text) = self.item.field("description") else {
             return false;
         };
         *self
@@ -61,7 +62,7 @@ impl<'a> Readiness<'a> {
     fn has_english_body(&self) -> bool {
         *self
             .body_is_english
-            .get_or_init(|| english::is_english_body(&self.skill.body))
+            .get_or_init(|| english::is_english_body(&self.item.body))
     }
 
     /// Why rules were passed over, where no finding says so.

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::example::Example;
 use super::{Finding, Hit, Profile};
-use crate::agent::{AGENTS, Agent, CauseKind, LOSES, Place};
+use crate::agent::{AGENTS, Agent, Cause, CauseKind, LOSES, Place};
 use crate::resolve::Fate;
 use crate::resolve::names::Rival;
-use crate::skill::Skill;
 use crate::syntax::{Document, Span};
+use crate::workspace::{Item, Kind};
 
-/// One thing that can be wrong with a skill: its check, its explanation and its examples.
+/// One thing that can be wrong with an item: its check, its explanation and its examples.
 pub struct Rule {
     pub id: &'static str,
     pub summary: &'static str,
@@ -25,6 +25,8 @@ pub struct Rule {
     /// Where the rule is stated, or where it was observed.
     pub source: &'static str,
     pub evidence: Evidence,
+    /// The kinds of item that it judges.
+    pub kinds: &'static [Kind],
     pub needs: Needs,
     /// A skill that breaks the rule.
     pub fires: Example,
@@ -33,13 +35,25 @@ pub struct Rule {
     pub check: Check,
 }
 
+pub const SKILLS: &[Kind] = &[Kind::Skill];
+/// What an agent expands and runs when it is invoked.
+pub const PROMPTS: &[Kind] = &[Kind::Skill, Kind::Command];
+/// What can hold hooks.
+pub const WITH_HOOKS: &[Kind] = &[
+    Kind::Skill,
+    Kind::Command,
+    Kind::Hooks,
+    Kind::Manifest,
+    Kind::Marketplace,
+];
+
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
 }
 
-/// Finds each place where a skill breaks a rule.
+/// Finds each place where an item breaks a rule.
 pub type Check = fn(&Context<'_>) -> Vec<Hit>;
 
 /// How much a finding matters, from least to most.
@@ -110,13 +124,11 @@ pub enum Needs {
     /// English word lists do not judge other languages.
     EnglishDescription,
     EnglishBody,
-    /// A file of a plugin, and no skill: the rule runs once for the plugin.
-    Manifest,
 }
 
 /// What a check looks at.
 pub struct Context<'a> {
-    pub skill: &'a Skill<'a>,
+    pub item: &'a Item<'a>,
     pub body: &'a Document,
     pub profile: &'static Profile,
     /// The profile's agent.
@@ -215,7 +227,16 @@ impl Context<'_> {
         Some(hit.because(kind).lost_in(self.agent, LOSES))
     }
 
-    /// A hit on the skill as a whole.
+    /// The hit for a `cause` in the item's own file. `owner` tells those of two entries apart.
+    pub fn hit_of(&self, cause: &Cause, owner: &str) -> Hit {
+        let mut hit = self.at_top(&cause.reason, cause.fix.clone());
+        if let Place::File { span, .. } = &cause.place {
+            hit.span = span.clone();
+        }
+        hit.about(format!("{owner} {}", cause.reason))
+    }
+
+    /// A hit on the item as a whole.
     pub fn at_top(&self, message: impl Into<String>, remedy: impl Into<Cow<'static, str>>) -> Hit {
         Hit::on(&self.body.path, message, remedy)
     }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::example::Part::Body;
-use super::{Context, Evidence, HIT_LIMIT, Hit, Needs, Registry, Rule};
+use super::{Context, Evidence, HIT_LIMIT, Hit, Needs, PROMPTS, Registry, Rule};
 use crate::format;
-use crate::skill::Skill;
 use crate::syntax::{Document, Span, key_line, text};
+use crate::workspace::Item;
 
 /// The most rule ids that are read from one comment.
 const IDS_PER_COMMENT: usize = 100;
@@ -25,6 +25,7 @@ pub static SUPPRESSION_UNUSED: Rule = Rule {
         not judged.",
     source: "The suppression syntax of this tool",
     evidence: Evidence::Verified,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[Body("<!-- skills: allow link-broken -->\nNo link here.")],
     passes: &[Body(
@@ -61,17 +62,17 @@ pub struct Allowances<'a> {
 }
 
 impl<'a> Allowances<'a> {
-    pub fn of(skill: &'a Skill<'_>, registry: &'a Registry) -> Self {
+    pub fn of(item: &'a Item<'_>, registry: &'a Registry) -> Self {
         let mut all = Self {
             lists: BTreeMap::new(),
-            body: &skill.body.path,
+            body: &item.body.path,
             registry,
         };
-        for document in skill.documents() {
+        for document in item.documents() {
             if !document.text.contains("skills:") {
                 continue;
             }
-            if skill.is_body(document) {
+            if item.is_body(document) {
                 all.add(document, frontmatter_comments(document));
             }
             all.add(document, html_comments(document, registry));

@@ -8,12 +8,14 @@ use similar::ChangeTag;
 
 use super::report::{Both, Change, FileChange, Lines};
 use crate::exit::{Answer, Refusal};
-use crate::fs::{Files, Kind};
-use crate::git::{Checkout, Index, ItemKind, Snapshot};
+use crate::fs::{FileKind, Files};
+use crate::git::{Checkout, EntryKind, Index, Snapshot};
 use crate::output::Unmeasured;
 use crate::powers::{self, Inventory};
+use crate::runner::since::Since;
 use crate::scope::{Configs, Scope};
 use crate::syntax::edit;
+use crate::workspace::Workspace;
 
 /// The files of one version of a skill or a plugin, by what matches them in the other version.
 pub type Holdings = BTreeMap<PathBuf, PathBuf>;
@@ -22,6 +24,7 @@ pub type Holdings = BTreeMap<PathBuf, PathBuf>;
 pub struct Sides<'a> {
     pub scope: &'a Scope,
     pub configs: &'a Configs,
+    pub workspaces: Both<&'a Workspace>,
     pub commit: &'a Snapshot,
     pub disk: &'a Checkout,
     index: Arc<Index>,
@@ -29,11 +32,16 @@ pub struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(scope: &'a Scope, configs: &'a Configs, commit: &'a Snapshot) -> Answer<Self> {
+    pub fn new(since: &'a Since<'a>) -> Answer<Self> {
+        let Since { scope, commit, .. } = *since;
         let index = scope.files.index(&commit.top())?;
         Ok(Self {
             scope,
-            configs,
+            configs: &since.today.configs,
+            workspaces: Both {
+                before: &since.earlier,
+                after: &since.today.workspace,
+            },
             commit,
             disk: &scope.files,
             index: index.ok_or_else(|| Refusal::new("the repository is gone", "Run it again."))?,
@@ -79,8 +87,9 @@ impl<'a> Sides<'a> {
 
     /// Notes each submodule that the change moves to a commit which is not the one on disk.
     pub fn note_unread_submodules(&self) {
-        for (folder, id) in self.index.all_of_kind(ItemKind::Commit) {
-            let is_asked_for = self.scope.touches(&folder) && !self.configs.excludes(&folder);
+        for (folder, id) in self.index.all_of_kind(EntryKind::Commit) {
+            let is_asked_for =
+                self.scope.extent.touches(&folder) && !self.configs.excludes(&folder);
             let has_moved = || self.commit.entry(&folder).is_none_or(|old| old.id != id);
             if is_asked_for && has_moved() && Snapshot::checked_out_at(&folder) != Some(id) {
                 let cause = "the submodule changed, and its new commit is not checked out";
@@ -108,8 +117,8 @@ impl<'a> Sides<'a> {
     pub fn files_at(&self, files: &dyn Files, place: PathBuf) -> Vec<PathBuf> {
         match files.kind(&place) {
             _ if self.is_ignored(files, &place) => Vec::new(),
-            Ok(Kind::File) => vec![place],
-            Ok(Kind::Folder) if files.may_quote(&place) => {
+            Ok(FileKind::File) => vec![place],
+            Ok(FileKind::Folder) if files.may_quote(&place) => {
                 let inside = self.files_in(files, &place, Path::new(""));
                 inside.iter().map(|file| place.join(file)).collect()
             }
@@ -118,7 +127,7 @@ impl<'a> Sides<'a> {
     }
 
     pub fn is_ignored(&self, files: &dyn Files, path: &Path) -> bool {
-        self.scope.respects_gitignore && files.is_ignored(path)
+        self.scope.extent.respects_gitignore && files.is_ignored(path)
     }
 
     pub fn changed(&self, holdings: &Both<Holdings>) -> Vec<FileChange> {

@@ -5,8 +5,8 @@ use super::report::Report;
 use super::wording::{self, Account};
 use crate::check::Finding;
 use crate::format::{clip, count};
-use crate::matching::evals::Regression;
 use crate::output::{Unmeasured, escape};
+use crate::triggers::evals::Regression;
 
 /// GitHub refuses a comment past 65,536 characters. This leaves room for a job's own words.
 const LIMIT: usize = 60_000;
@@ -79,7 +79,7 @@ fn gains(account: &Account) -> Vec<String> {
     let title = code(&account.title);
     let gains = account.gains.iter();
     gains
-        .map(|it| format!("- {title}: {}\n", code(it)))
+        .map(|gain| format!("- {title}: {}\n", code(gain)))
         .collect()
 }
 
@@ -126,7 +126,11 @@ fn details(account: &Account) -> String {
     if account.details.is_empty() {
         return heading;
     }
-    let lines: Vec<String> = account.details.iter().map(|it| one_line(it)).collect();
+    let lines: Vec<String> = account
+        .details
+        .iter()
+        .map(|detail| one_line(detail))
+        .collect();
     let lines = lines.join("\n");
     let fence = "`".repeat(longest_backticks(&lines).max(2) + 1);
     format!("{heading}{fence}diff\n{lines}\n{fence}\n\n")

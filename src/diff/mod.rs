@@ -1,6 +1,6 @@
 //! `skills diff`: what a change does to the skills, and to what they may do.
 //!
-//! `lint` pairs the skills of the commit with those on disk. `files` says which of their files
+//! `runner` pairs the skills of the commit with those on disk. `files` says which of their files
 //! differ, and only for those does `skill` read both versions.
 
 mod files;
@@ -20,15 +20,14 @@ use self::report::{Both, PluginChange, Report, SkillChange};
 use crate::exit::Answer;
 use crate::fs::{Files, paths};
 use crate::git::Snapshot;
-use crate::lint::REGISTRY;
-use crate::lint::renames::Pair;
-use crate::lint::since::Since;
 use crate::machine::Machine;
-use crate::matching::evals;
 use crate::output::{self, Gate, Printed, Stream, Unmeasured};
 use crate::powers;
+use crate::runner::renames::Pair;
+use crate::runner::since::Since;
 use crate::scope::{Paths, Scope};
-use crate::skill::scan::Found;
+use crate::triggers::evals;
+use crate::workspace::search::Found;
 
 /// The version of the JSON record.
 const RECORD_VERSION: u32 = 1;
@@ -94,7 +93,7 @@ impl Args {
 
 pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
     let commit = Arc::new(args.scope.commit(&machine.cwd, &args.reference)?);
-    let scope = Scope::with_base(machine, &args.scope, Some(commit.clone()), &REGISTRY)?;
+    let scope = Scope::with_base(machine, &args.scope, Some(commit.clone()))?;
     let report = compare(&scope, &commit, &args.reference)?;
     // Without --fail-on it is no gate, and what it could not read is only said.
     let nothing = Unmeasured::default();
@@ -118,8 +117,8 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
     Ok(gate.end(written))
 }
 
-fn compare(scope: &Scope, commit: &Snapshot, reference: &str) -> Answer<Report> {
-    let (today, earlier) = scope.skills_since(commit)?;
+fn compare(scope: &Scope, commit: &Arc<Snapshot>, reference: &str) -> Answer<Report> {
+    let (today, earlier) = scope.select_since(commit)?;
     let since = Since {
         scope,
         today: &today,
@@ -127,13 +126,13 @@ fn compare(scope: &Scope, commit: &Snapshot, reference: &str) -> Answer<Report> 
         earlier,
     };
     let pairs = since.pairs();
-    let sides = Sides::new(scope, &today.configs, commit)?;
+    let sides = Sides::new(&since)?;
     sides.note_unread_submodules();
     let found = Both {
         before: &since.earlier.found,
-        after: &today.selection.found,
+        after: &today.workspace.found,
     };
-    let mut plugins = plugins::changes(&sides, found, &pairs);
+    let mut plugins = plugins::changes(&sides, &pairs);
     if pairs.is_empty() && plugins.is_empty() {
         commit.was_read_whole()?;
         return Err(scope.nothing_found(&today));
@@ -143,7 +142,7 @@ fn compare(scope: &Scope, commit: &Snapshot, reference: &str) -> Answer<Report> 
     let mut unmeasured = Unmeasured::new(&UNMEASURED, Vec::from_iter(settings));
     // The search for trigger files keeps one thread busy, and the rest takes the others.
     let (regressions, (skills, findings)) = rayon::join(
-        || evals::broken_since(scope, &today, commit, &since.earlier, &mut unmeasured),
+        || evals::broken_since(scope, &today, &since.earlier, &mut unmeasured),
         || {
             let skills = skill_changes(&sides, &pairs, &plugins);
             (skills, since.new_findings(&pairs))

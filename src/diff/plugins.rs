@@ -7,117 +7,108 @@ use rayon::prelude::*;
 
 use super::files::{Holdings, Sides};
 use super::report::{Both, Change, FileChange, PluginChange, Powers};
+use crate::agent::Plugin;
 use crate::agent::claude_code::marketplace::Marketplace;
-use crate::agent::claude_code::{plugin, plugin_parts};
+use crate::agent::claude_code::plugin_parts;
 use crate::format;
 use crate::fs::{Files, paths};
-use crate::lint::renames::Pair;
 use crate::powers::{Inventory, reach};
-use crate::skill::BODY;
-use crate::skill::scan::Found;
+use crate::runner::renames::Pair;
 use crate::syntax::data::Format;
+use crate::workspace::{BODY, Kind, Location, Workspace};
 
 /// How many files the sentence on a project's settings names.
 const SETTINGS_SHOWN: usize = 8;
 
-/// The name of each plugin of one side, by its root.
-type Names = BTreeMap<PathBuf, String>;
-
 /// The plugins of the commit, or of the disk.
 struct Side<'a> {
-    files: &'a dyn Files,
-    found: &'a Found,
-    names: Names,
-    /// By a plugin's root: the top of each marketplace that offers it, and the text of the entry.
-    entries: BTreeMap<PathBuf, Vec<(PathBuf, String)>>,
-    /// Holds those that cannot be read.
-    marketplaces: Inventory,
+    workspace: &'a Workspace,
+    /// By their tops.
+    plugins: BTreeMap<PathBuf, Plugin>,
 }
 
 impl<'a> Side<'a> {
-    fn new(sides: &Sides<'_>, files: &'a dyn Files, found: &'a Found) -> Self {
-        let manifests = sides.scope.manifests(files, found);
-        let mut entries: BTreeMap<PathBuf, Vec<(PathBuf, String)>> = BTreeMap::new();
-        let mut unread = Vec::new();
-        for top in manifests.folders.iter().chain(&manifests.above) {
-            let marketplace = match Marketplace::open(files, top, Format::Jsonc) {
-                Ok(Some(marketplace)) => marketplace,
-                Ok(None) => continue,
-                Err(_) => {
-                    unread.push((
-                        Marketplace::path(top),
-                        "it cannot be read as JSON".to_owned(),
-                    ));
-                    continue;
-                }
-            };
-            for entry in marketplace.entries() {
-                let written = marketplace.file.text().get(entry.node.span.clone());
-                if let Some((root, written)) = entry.meant_folder().zip(written) {
-                    entries
-                        .entry(root)
-                        .or_default()
-                        .push((top.clone(), written.replace('\r', "")));
-                }
-            }
+    fn new(workspace: &'a Workspace) -> Self {
+        let of_skills = workspace
+            .found
+            .locations
+            .iter()
+            .filter_map(Location::plugin);
+        let mut plugins = BTreeMap::new();
+        for plugin in workspace.plugins().chain(of_skills) {
+            plugins
+                .entry(plugin.root.clone())
+                .or_insert_with(|| plugin.clone());
         }
-        let mut names = names_in(files, found);
-        for root in entries
-            .keys()
-            .filter(|root| manifests.folders.contains(*root))
-        {
-            names
-                .entry(root.clone())
-                .or_insert_with(|| paths::last_name(root));
-        }
-        Self {
-            files,
-            found,
-            names,
-            entries,
-            marketplaces: Inventory {
-                unread,
-                ..Inventory::default()
-            },
-        }
+        Self { workspace, plugins }
     }
 
-    fn entries_of(&self, root: Option<&PathBuf>) -> &[(PathBuf, String)] {
-        root.and_then(|root| self.entries.get(root))
-            .map_or(&[], Vec::as_slice)
+    /// The paths given may hold no skill on this side, and still be in one of the `other`'s plugins.
+    fn add_unmet(&mut self, other: &Self) {
+        for root in other.plugins.keys() {
+            if !self.plugins.contains_key(root)
+                && let Some(plugin) = self.workspace.plugin_around(root)
+            {
+                self.plugins.insert(root.clone(), plugin);
+            }
+        }
+    }
+}
+
+/// The entries of a plugin, as they are written.
+fn entry_texts(plugin: Option<&Plugin>) -> Vec<String> {
+    let entries = plugin.iter().flat_map(|plugin| &plugin.entries);
+    let texts = entries.filter_map(|(file, entry)| file.text().get(entry.span.clone()));
+    texts.map(|text| text.replace('\r', "")).collect()
+}
+
+/// A marketplace that cannot be read may give any plugin a power.
+fn note_unread_marketplaces(sides: &Sides<'_>) {
+    let parts = sides.workspaces.after.parts().iter();
+    for marketplace in parts.filter(|part| part.kind == Kind::Marketplace && !part.is_misnamed()) {
+        let top = marketplace.folder.parent().unwrap_or(&marketplace.folder);
+        if Marketplace::open(sides.disk, top, Format::Jsonc).is_err() {
+            let file = &marketplace.file;
+            let before = Some(file.clone()).filter(|file| sides.commit.is_file(file));
+            let changed = sides.compare(Both {
+                before,
+                after: Some(file.clone()),
+            });
+            let unread = vec![(file.clone(), "it cannot be read as JSON".to_owned())];
+            sides.note_unread(
+                &Inventory {
+                    unread,
+                    ..Inventory::default()
+                },
+                changed.as_slice(),
+            );
+        }
     }
 }
 
 /// Every plugin that either side has, under the paths given or around a skill.
-pub fn changes(sides: &Sides<'_>, found: Both<&Found>, pairs: &[Pair<'_>]) -> Vec<PluginChange> {
-    let mut both = Both {
-        before: Side::new(sides, sides.commit, found.before),
-        after: Side::new(sides, sides.disk, found.after),
-    };
-    for (file, _) in &both.after.marketplaces.unread {
-        let before = Some(file.clone()).filter(|file| sides.commit.is_file(file));
-        let changed = sides.compare(Both {
-            before,
-            after: Some(file.clone()),
-        });
-        sides.note_unread(&both.after.marketplaces, changed.as_slice());
-    }
-    // A side on which the paths given hold no skill may still have the plugin around them.
-    add_unmet(&mut both.before.names, &both.after.names, sides.commit);
-    add_unmet(&mut both.after.names, &both.before.names, sides.disk);
+pub fn changes(sides: &Sides<'_>, pairs: &[Pair<'_>]) -> Vec<PluginChange> {
+    note_unread_marketplaces(sides);
+    let mut both = sides.workspaces.map(|workspace| Side::new(workspace));
+    both.before.add_unmet(&both.after);
+    both.after.add_unmet(&both.before);
     let mut crossings = BTreeSet::new();
     for pair in pairs {
-        let before = pair.before.and_then(|it| it[0].plugin_root());
-        let after = pair.after.and_then(|it| it[0].plugin_root());
+        let before = pair.before.and_then(|skill| skill[0].plugin_root());
+        let after = pair.after.and_then(|skill| skill[0].plugin_root());
         crossings.extend(before.zip(after).filter(|(old, new)| old != new));
     }
 
-    let mut old_roots: BTreeSet<PathBuf> = both.before.names.keys().cloned().collect();
-    let mut roots: BTreeSet<PathBuf> = both.after.names.keys().cloned().collect();
+    let mut old_roots: BTreeSet<PathBuf> = both.before.plugins.keys().cloned().collect();
+    let mut roots: BTreeSet<PathBuf> = both.after.plugins.keys().cloned().collect();
     let mut paired = Vec::new();
     let stayed: Vec<PathBuf> = roots.intersection(&old_roots).cloned().collect();
     // A plugin has moved if its skills have, from a root that is gone to one that is new.
-    for (old, new) in stayed.iter().map(|it| (&**it, &**it)).chain(crossings) {
+    for (old, new) in stayed
+        .iter()
+        .map(|root| (&**root, &**root))
+        .chain(crossings)
+    {
         if old_roots.contains(old) && roots.contains(new) {
             paired.push((old_roots.take(old), roots.take(new)));
         }
@@ -132,36 +123,6 @@ pub fn changes(sides: &Sides<'_>, found: Both<&Found>, pairs: &[Pair<'_>]) -> Ve
     plugins
 }
 
-fn names_in(files: &dyn Files, found: &Found) -> Names {
-    let mut names = Names::new();
-    for location in &found.locations {
-        if let (Some(root), Some(plugin)) = (location.plugin_root(), location.plugin()) {
-            names.insert(root.to_owned(), plugin.name.clone());
-        }
-    }
-    for root in &found.plugins {
-        if names.contains_key(root) {
-            continue;
-        }
-        if let Some(plugin) = plugin::read(files, root) {
-            names.insert(root.clone(), plugin.name);
-        } else if !files.is_file(&Marketplace::path(root)) {
-            names.insert(root.clone(), paths::last_name(root));
-        }
-    }
-    names
-}
-
-fn add_unmet(own: &mut Names, other: &Names, files: &dyn Files) {
-    for root in other.keys() {
-        if !own.contains_key(root)
-            && let Some(plugin) = plugin::read(files, root)
-        {
-            own.insert(root.clone(), plugin.name);
-        }
-    }
-}
-
 /// One version of a plugin, less its skills.
 #[derive(Default)]
 struct PluginVersion {
@@ -171,14 +132,15 @@ struct PluginVersion {
 }
 
 impl PluginVersion {
-    fn read(sides: &Sides<'_>, files: &dyn Files, root: Option<&Path>) -> Self {
-        let Some(root) = root else {
+    fn read(sides: &Sides<'_>, files: &dyn Files, plugin: Option<&Plugin>) -> Self {
+        let Some(plugin) = plugin else {
             return Self::default();
         };
-        let shared = Inventory::of_plugin(files, root, &|path| sides.scope.show(path));
+        let root = &plugin.root;
+        let shared = Inventory::of_plugin(files, plugin, &|path| sides.scope.show(path));
         // A skill's files are said with that skill.
         let mut places = if files.is_file(&root.join(BODY)) {
-            plugin_parts::places(files, root)
+            plugin.places()
         } else {
             BTreeSet::from([root.to_owned()])
         };
@@ -198,50 +160,48 @@ impl PluginVersion {
         &self,
         sides: &Sides<'_>,
         side: &Side<'_>,
-        root: Option<&PathBuf>,
+        plugin: Option<&Plugin>,
         changed: &[FileChange],
     ) -> (BTreeSet<String>, Inventory) {
-        let Some(root) = root else {
+        let Some(plugin) = plugin else {
             return Default::default();
         };
-        let plugin = reach::Plugin {
-            files: side.files,
+        let (files, root) = (side.workspace.files(), &plugin.root);
+        let held = reach::PluginFiles {
+            files,
             root,
             held: self.holdings.keys().map(PathBuf::as_path).collect(),
-            is_whole_repository: *root == sides.scope.project,
+            is_whole_repository: *root == sides.scope.extent.project,
         };
-        let marketplaces: BTreeSet<&Path> = side
-            .entries_of(Some(root))
-            .iter()
-            .map(|(top, _)| top.as_path())
-            .collect();
         let shown = |parts: &BTreeSet<&Path>| -> BTreeSet<String> {
             parts
                 .iter()
                 .map(|part| sides.scope.show(&paths::join(root, part)))
                 .collect()
         };
-        let mut parts = plugin.placed();
+        let mut parts = held.placed(&plugin.places());
         let placed = shown(&parts);
         // Only a change elsewhere is worth a read of every skill.
         if changed.iter().any(|file| !placed.contains(&file.path)) {
             let mut others = files_of_skills(sides, side, root);
-            others.extend(marketplaces.iter().map(|top| Marketplace::path(top)));
-            plugin.add_named(&mut parts, others);
+            others.extend(plugin.entries.iter().map(|(file, _)| file.path.clone()));
+            held.add_named(&mut parts, others);
         }
-        let (listed, marketplaces) = (Vec::from_iter(parts.clone()), Vec::from_iter(marketplaces));
-        let inventory = Inventory::of_parts(side.files, root, &listed, &marketplaces, &|path| {
-            sides.scope.show(path)
-        });
+        let inventory =
+            Inventory::of_parts(files, plugin, &Vec::from_iter(parts.clone()), &|path| {
+                sides.scope.show(path)
+            });
         (shown(&parts), inventory)
     }
 }
 
 fn files_of_skills(sides: &Sides<'_>, side: &Side<'_>, root: &Path) -> Vec<PathBuf> {
-    let skills = side.found.locations.iter();
+    let skills = side.workspace.found.locations.iter();
     let own = skills.filter(|location| location.plugin_root() == Some(root));
-    own.flat_map(|location| sides.files_at(side.files, location.real_folder().to_owned()))
-        .collect()
+    own.flat_map(|location| {
+        sides.files_at(side.workspace.files(), location.real_folder().to_owned())
+    })
+    .collect()
 }
 
 fn plugin_change(
@@ -250,8 +210,10 @@ fn plugin_change(
     roots: Both<Option<PathBuf>>,
 ) -> Option<PluginChange> {
     let (old_root, new_root) = (roots.before.as_ref(), roots.after.as_ref());
-    let mut before = PluginVersion::read(sides, sides.commit, roots.before.as_deref());
-    let mut after = PluginVersion::read(sides, sides.disk, roots.after.as_deref());
+    let old_plugin = old_root.and_then(|root| both.before.plugins.get(root));
+    let plugin = new_root.and_then(|root| both.after.plugins.get(root));
+    let mut before = PluginVersion::read(sides, sides.commit, old_plugin);
+    let mut after = PluginVersion::read(sides, sides.disk, plugin);
     // A file that only one side's hooks name is not for that reason added or removed.
     if let (Some(old_root), Some(root)) = (old_root, new_root) {
         add_counterparts(
@@ -262,21 +224,18 @@ fn plugin_change(
         );
         add_counterparts(&mut after.holdings, &before.holdings, sides.disk, root);
     }
-    let old_name = old_root.and_then(|root| both.before.names.get(root));
-    let name = new_root
-        .and_then(|root| both.after.names.get(root))
-        .or(old_name)?
-        .clone();
+    let old_name = old_plugin.map(|plugin| &plugin.name);
+    let name = plugin.or(old_plugin)?.name.clone();
     let root = new_root.or(old_root)?;
     let mut files = sides.changed(&Both {
         before: before.holdings.clone(),
         after: after.holdings.clone(),
     });
     let mut powers = Powers::default();
-    if !files.is_empty() || both.before.entries_of(old_root) != both.after.entries_of(new_root) {
-        let (old_parts, old) = before.parts(sides, &both.before, old_root, &files);
-        let (parts, new) = after.parts(sides, &both.after, new_root, &files);
-        if *root == sides.scope.project {
+    if !files.is_empty() || entry_texts(old_plugin) != entry_texts(plugin) {
+        let (old_parts, old) = before.parts(sides, &both.before, old_plugin, &files);
+        let (parts, new) = after.parts(sides, &both.after, plugin, &files);
+        if *root == sides.scope.extent.project {
             files.retain(|file| parts.contains(&file.path) || old_parts.contains(&file.path));
         }
         sides.note_unread(&new, &files);
@@ -315,7 +274,10 @@ fn add_counterparts(own: &mut Holdings, other: &Holdings, files: &dyn Files, roo
 pub fn unread_settings(sides: &Sides<'_>, plugins: &[PluginChange]) -> Option<String> {
     let top = sides.scope.common_folder();
     let mut holdings = Both::<Holdings>::default();
-    for place in plugin_parts::PROJECT_PLACES.iter().map(|it| top.join(it)) {
+    for place in plugin_parts::PROJECT_PLACES
+        .iter()
+        .map(|place| top.join(place))
+    {
         for file in sides.files_at(sides.commit, place.clone()) {
             holdings.before.insert(file.clone(), file);
         }

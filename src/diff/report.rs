@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 
 use crate::check::Finding;
-use crate::matching::evals::Regression;
 use crate::output::Unmeasured;
 use crate::powers::Power;
+use crate::triggers::evals::Regression;
 
 /// What changed between a commit and the working tree.
 #[derive(Serialize)]
@@ -31,8 +31,11 @@ pub struct Report {
 impl Report {
     /// A plugin's count once, however many skills it has.
     pub fn powers_gained(&self) -> usize {
-        let of_skills = self.skills.iter().map(|it| it.own_powers.gained.len());
-        let of_plugins = self.plugins.iter().map(|it| it.powers.gained.len());
+        let of_skills = self
+            .skills
+            .iter()
+            .map(|skill| skill.own_powers.gained.len());
+        let of_plugins = self.plugins.iter().map(|plugin| plugin.powers.gained.len());
         of_skills.chain(of_plugins).sum()
     }
 }
@@ -180,7 +183,9 @@ impl Powers {
 
 pub fn without(powers: &[Power], others: &[Power]) -> Vec<Power> {
     let others: HashSet<_> = others.iter().map(Power::identity).collect();
-    let rest = powers.iter().filter(|it| !others.contains(&it.identity()));
+    let rest = powers
+        .iter()
+        .filter(|power| !others.contains(&power.identity()));
     rest.cloned().collect()
 }
 

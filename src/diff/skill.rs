@@ -8,12 +8,12 @@ use super::report::{
     Both, Change, FieldChange, FileChange, PluginChange, Powers, SkillChange, without,
 };
 use crate::agent::claude_code::{self, grants, plugin_parts};
+use crate::catalog::{self, Entry};
 use crate::fs::{Files, paths};
-use crate::lint::renames::Pair;
-use crate::list::catalog::{self, Entry};
 use crate::powers::Inventory;
-use crate::skill::{Form, Location, Skill};
+use crate::runner::renames::Pair;
 use crate::syntax::text;
+use crate::workspace::{Form, Location, Workspace};
 
 /// The fields whose change shows in the powers.
 const POWER_FIELDS: [&str; 2] = [grants::KEY, "hooks"];
@@ -33,36 +33,44 @@ struct Version {
 pub fn change(sides: &Sides<'_>, pair: &Pair<'_>, plugins: &[PluginChange]) -> Option<SkillChange> {
     let before = pair
         .before
-        .map(|it| catalog::listed_location(sides.commit, it));
+        .map(|skill| catalog::listed_location(sides.commit, skill));
     let after = pair
         .after
-        .map(|it| catalog::listed_location(sides.disk, it));
+        .map(|skill| catalog::listed_location(sides.disk, skill));
     let bundled = Both {
-        before: before.map_or(Vec::new(), |it| bundled(sides, sides.commit, it)),
-        after: after.map_or(Vec::new(), |it| bundled(sides, sides.disk, it)),
+        before: before.map_or(Vec::new(), |location| {
+            bundled(sides, sides.commit, location)
+        }),
+        after: after.map_or(Vec::new(), |location| bundled(sides, sides.disk, location)),
     };
     let locations = Both { before, after };
-    let change = Change::between(before.map(|it| &it.file), after.map(|it| &it.file));
+    let change = Change::between(
+        before.map(|location| &location.file),
+        after.map(|location| &location.file),
+    );
     let mut files = skill_files(sides, locations, &bundled);
     if change == Change::Modified {
         files.extend(links(sides, pair));
     }
 
-    let roots = locations.map(|it| it.and_then(Location::plugin_root));
+    let roots = locations.map(|side| side.and_then(Location::plugin_root));
     let shared = shared_powers(plugins, roots);
-    let is_placed_anew = locations.map(|it| it.map(placement)).differ();
+    let is_placed_anew = locations.map(|side| side.map(placement)).differ();
     if change == Change::Modified && files.is_empty() && shared.is_empty() && !is_placed_anew {
         return None;
     }
     let versions = Both {
-        before: before.map(|it| Version::read(sides, sides.commit, it, &bundled.before)),
-        after: after.map(|it| Version::read(sides, sides.disk, it, &bundled.after)),
+        before: before.map(|location| {
+            Version::read(sides, sides.workspaces.before, location, &bundled.before)
+        }),
+        after: after
+            .map(|location| Version::read(sides, sides.workspaces.after, location, &bundled.after)),
     };
     if let Some(today) = &versions.after {
         sides.note_unread(&today.inventory, &files);
     }
     let skill = describe(change, &versions, &shared, files)?;
-    Some(skill).filter(|it| it.is_its_own() || !shared.is_empty())
+    Some(skill).filter(|skill| skill.is_its_own() || !shared.is_empty())
 }
 
 /// What beside its own files decides whether a skill is loaded.
@@ -100,8 +108,8 @@ fn skill_files(
             let new = paths::join(root, Path::new(named));
             if !new.starts_with(&after.folder) && !sides.is_ignored(sides.disk, &new) {
                 changed.extend(sides.compare(Both {
-                    before: Some(old).filter(|it| sides.commit.is_file(it)),
-                    after: Some(new).filter(|it| sides.disk.is_file(it)),
+                    before: Some(old).filter(|file| sides.commit.is_file(file)),
+                    after: Some(new).filter(|file| sides.disk.is_file(file)),
                 }));
             }
         }
@@ -129,8 +137,8 @@ fn links(sides: &Sides<'_>, pair: &Pair<'_>) -> Vec<FileChange> {
         (Change::Added, after, before),
         (Change::Removed, before, after),
     ] {
-        for link in own.iter().filter(|it| it.is_linked()) {
-            if !other.iter().any(|it| it.folder == link.folder) {
+        for link in own.iter().filter(|location| location.is_linked()) {
+            if !other.iter().any(|known| known.folder == link.folder) {
                 links.push(FileChange {
                     path: sides.scope.show(&link.folder),
                     change,
@@ -147,7 +155,10 @@ fn links(sides: &Sides<'_>, pair: &Pair<'_>) -> Vec<FileChange> {
 /// A plugin's hooks run with or without any one skill, so a skill that joins it gains none.
 fn shared_powers(plugins: &[PluginChange], roots: Both<Option<&Path>>) -> Powers {
     let mut shared = Powers::default();
-    for plugin in plugins.iter().filter(|it| !it.shared_powers.is_empty()) {
+    for plugin in plugins
+        .iter()
+        .filter(|plugin| !plugin.shared_powers.is_empty())
+    {
         if roots.after.is_some() && plugin.roots.after.as_deref() == roots.after {
             shared.gained.clone_from(&plugin.shared_powers.gained);
         }
@@ -161,13 +172,12 @@ fn shared_powers(plugins: &[PluginChange], roots: Both<Option<&Path>>) -> Powers
 impl Version {
     fn read(
         sides: &Sides<'_>,
-        files: &dyn Files,
+        workspace: &Workspace,
         location: &Location,
         bundled: &[PathBuf],
     ) -> Self {
-        let skill = Skill::load(files, location, &claude_code::AGENT);
-        let root = location.plugin_root();
-        let inventory = Inventory::of_skill(&skill, bundled, root, &|it| sides.scope.show(it));
+        let skill = workspace.read(location, &claude_code::AGENT);
+        let inventory = Inventory::of_skill(&skill, bundled, &|path| sides.scope.show(path));
         let may_quote = skill.may_quote_body();
         let mut fields = BTreeMap::new();
         for (key, value) in skill.body.front.pairs().iter().filter(|_| may_quote) {
@@ -191,18 +201,18 @@ fn describe(
     shared: &Powers,
     files: Vec<FileChange>,
 ) -> Option<SkillChange> {
-    let entries = versions.map(|it| it.as_ref().map(|version| &version.entry));
+    let entries = versions.map(|side| side.as_ref().map(|version| &version.entry));
     let latest = entries.after.or(entries.before)?;
     let renamed = entries.before.filter(|_| change == Change::Renamed);
-    let held = versions.map(|it| {
-        it.as_ref()
+    let held = versions.map(|side| {
+        side.as_ref()
             .map_or(&[][..], |version| &version.inventory.powers)
     });
     let own_powers = Powers::between(held.before, held.after);
     let mut powers = own_powers.clone();
     powers.gained.extend(without(&shared.gained, held.after));
     powers.lost.extend(without(&shared.lost, held.before));
-    let is_manual_only = versions.map(|it| it.as_ref().map(|version| version.is_manual_only));
+    let is_manual_only = versions.map(|side| side.as_ref().map(|version| version.is_manual_only));
     Some(SkillChange {
         name: latest.name.clone(),
         path: latest.path.clone(),
@@ -212,13 +222,13 @@ fn describe(
         from_path: renamed.map(|entry| entry.path.clone()),
         model_may_now_invoke: is_manual_only.before == Some(true)
             && is_manual_only.after == Some(false),
-        listed: entries.map(|it| it.and_then(|entry| entry.listed.clone())),
-        reason: entries.map(|it| it.and_then(|entry| entry.reason.clone())),
+        listed: entries.map(|side| side.and_then(|entry| entry.listed.clone())),
+        reason: entries.map(|side| side.and_then(|entry| entry.reason.clone())),
         powers,
         own_powers,
         fields: fields(versions),
-        listing_characters: entries.map(|it| it.map_or(0, |entry| entry.listing_characters)),
-        body_tokens: entries.map(|it| it.map_or(0, |entry| entry.body_tokens)),
+        listing_characters: entries.map(|side| side.map_or(0, |entry| entry.listing_characters)),
+        body_tokens: entries.map(|side| side.map_or(0, |entry| entry.body_tokens)),
         files,
     })
 }
@@ -230,10 +240,13 @@ fn fields(versions: &Both<Option<Version>>) -> Vec<FieldChange> {
     };
     let present: Vec<&Version> = versions.before.iter().chain([after]).collect();
     let is_listed = present.iter().all(|version| version.entry.listed.is_some());
-    let keys: BTreeSet<&String> = present.iter().flat_map(|it| it.fields.keys()).collect();
+    let keys: BTreeSet<&String> = present
+        .iter()
+        .flat_map(|version| version.fields.keys())
+        .collect();
     let mut changed = Vec::new();
     for key in keys {
-        let value = versions.map(|it| it.as_ref()?.fields.get(key).cloned());
+        let value = versions.map(|side| side.as_ref()?.fields.get(key).cloned());
         let is_shown = POWER_FIELDS.contains(&key.as_str())
             || (is_listed && LISTED_FIELDS.contains(&key.as_str()))
             || (key == "name"

@@ -5,9 +5,9 @@ use owo_colors::OwoColorize;
 use super::GIST;
 use super::report::Report;
 use super::wording::{self, Account};
-use crate::lint::text::concise;
-use crate::matching::evals;
+use crate::check::Finding;
 use crate::output::{Stream, escape, wrap};
+use crate::triggers::evals;
 
 pub fn text(report: &Report) -> String {
     let accounts = wording::accounts(report);
@@ -18,7 +18,7 @@ pub fn text(report: &Report) -> String {
     }
     if !report.findings.is_empty() {
         out += &format!("{}\n", "New findings".bold());
-        out.extend(report.findings.iter().map(concise));
+        out.extend(report.findings.iter().map(Finding::concise));
         out += "\n";
     }
     if !report.regressions.is_empty() {
@@ -31,7 +31,7 @@ pub fn text(report: &Report) -> String {
 
 fn gains(accounts: &[Account], width: Option<usize>) -> String {
     let mut out = String::new();
-    for account in accounts.iter().filter(|it| !it.gains.is_empty()) {
+    for account in accounts.iter().filter(|account| !account.gains.is_empty()) {
         out += &format!("  {}\n", escape::line(&account.title).bold());
         for gain in &account.gains {
             let mark = format!("    {} ", "+".yellow());

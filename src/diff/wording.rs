@@ -27,7 +27,11 @@ pub struct Account {
 
 /// Those with gains come first.
 pub fn accounts(report: &Report) -> Vec<Account> {
-    let mut skills: Vec<&SkillChange> = report.skills.iter().filter(|it| it.is_its_own()).collect();
+    let mut skills: Vec<&SkillChange> = report
+        .skills
+        .iter()
+        .filter(|skill| skill.is_its_own())
+        .collect();
     skills.sort_by_key(|skill| !skill.model_may_now_invoke);
     let mut accounts: Vec<Account> = skills.into_iter().map(of_skill).collect();
     accounts.extend(report.plugins.iter().map(of_plugin));
@@ -43,7 +47,7 @@ fn of_skill(skill: &SkillChange) -> Account {
     gains.extend(power_lines(&skill.own_powers.gained));
 
     let mut details = Vec::new();
-    details.extend(skill.from_path.iter().map(|it| format!("  was {it}")));
+    details.extend(skill.from_path.iter().map(|path| format!("  was {path}")));
     let listing = Both {
         before: listing_line(&skill.listed.before, &skill.reason.before),
         after: listing_line(&skill.listed.after, &skill.reason.after),
@@ -73,7 +77,7 @@ fn of_skill(skill: &SkillChange) -> Account {
 
 fn of_plugin(plugin: &PluginChange) -> Account {
     let mut details = Vec::new();
-    details.extend(plugin.from_path.iter().map(|it| format!("  was {it}")));
+    details.extend(plugin.from_path.iter().map(|path| format!("  was {path}")));
     if let Some(name) = &plugin.from {
         details.push(format!("  was named {name}, so its skills were {name}:…"));
     }
@@ -99,13 +103,13 @@ fn listing_line(listed: &Option<String>, reason: &Option<String>) -> Option<Stri
 
 fn add_if_different(value: &Both<Option<String>>, label: &str, details: &mut Vec<String>) {
     if value.differ() {
-        details.extend(value.before.iter().map(|it| format!("- {label}{it}")));
-        details.extend(value.after.iter().map(|it| format!("+ {label}{it}")));
+        details.extend(value.before.iter().map(|old| format!("- {label}{old}")));
+        details.extend(value.after.iter().map(|new| format!("+ {label}{new}")));
     }
 }
 
 fn add_losses(lost: &[Power], details: &mut Vec<String>) {
-    details.extend(power_lines(lost).iter().map(|it| format!("- {it}")));
+    details.extend(power_lines(lost).iter().map(|line| format!("- {line}")));
 }
 
 /// Grants share a line, and so do scripts: the place of either goes without saying.
@@ -113,7 +117,7 @@ fn power_lines(powers: &[Power]) -> Vec<String> {
     let mut lines = Vec::new();
     for run in powers.chunk_by(|a, b| a.kind == b.kind && a.when == b.when) {
         if matches!(run[0].kind, Kind::Grant | Kind::Script) {
-            let values: Vec<&str> = run.iter().map(|it| it.value.as_str()).collect();
+            let values: Vec<&str> = run.iter().map(|power| power.value.as_str()).collect();
             lines.push(format!("{}: {}", run[0].label(), values.join(", ")));
         } else {
             lines.extend(run.iter().map(Power::describe));
@@ -160,7 +164,11 @@ fn growth(costs: &[Both<usize>]) -> String {
 
 /// The whole report in a few sentences, none of which holds a user's text.
 pub fn summary(report: &Report) -> String {
-    let skills: Vec<&SkillChange> = report.skills.iter().filter(|it| it.is_its_own()).collect();
+    let skills: Vec<&SkillChange> = report
+        .skills
+        .iter()
+        .filter(|skill| skill.is_its_own())
+        .collect();
     let (all, base) = (count(report.compared, "skill"), &report.base[..ID_SHOWN]);
     let mut summary = format!("{} of {all} changed since {base}", thousands(skills.len()));
     if !report.plugins.is_empty() {
@@ -179,8 +187,11 @@ pub fn summary(report: &Report) -> String {
         );
     }
     if !skills.is_empty() {
-        let listing: Vec<_> = skills.iter().map(|it| it.listing_characters).collect();
-        let bodies: Vec<_> = skills.iter().map(|it| it.body_tokens).collect();
+        let listing: Vec<_> = skills
+            .iter()
+            .map(|skill| skill.listing_characters)
+            .collect();
+        let bodies: Vec<_> = skills.iter().map(|skill| skill.body_tokens).collect();
         summary += &format!(" Cost: {}.", cost(&growth(&listing), &growth(&bodies)));
     }
     summary

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobMatcher};
 
+use crate::fs::BODY;
 use crate::fs::paths;
-use crate::skill::BODY;
 
 /// The paths of a corpus's bodies: `base`, then one name for each of `parts`.
 pub struct Corpus {

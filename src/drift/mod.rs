@@ -23,11 +23,11 @@ use self::survey::Survey;
 use self::versions::Version;
 use self::walk::Walk;
 use self::watch::Watch;
+use crate::aitk::SHIPPED;
 use crate::exit::Answer;
 use crate::fs::paths;
 use crate::git::{self, Follower, History, Id, Repository};
 use crate::machine::Machine;
-use crate::skill::SHIPPED;
 
 /// What no report can show.
 const BOUND: &str = "This shows that a file changed, not that an agent still holds the old text.";

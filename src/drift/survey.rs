@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use super::corpus::{Corpus, Part};
 use super::report::Unmeasured;
 use super::watch::{Bodies, Route, Watch, why_unknown};
+use crate::aitk::CORPORA;
 use crate::exit::{Answer, Refusal};
-use crate::fs::{Disk, Entry, Files, Kind, find, leads_nowhere, paths};
-use crate::git::{Follower, Found, Id, Place};
-use crate::skill::{BODY, CORPORA};
+use crate::fs::BODY;
+use crate::fs::{Disk, Entry, FileKind, Files, find, leads_nowhere, paths};
+use crate::git::{Destination, Follower, Found, Id};
 
 /// What the corpora hold now.
 #[derive(Default)]
@@ -55,7 +56,7 @@ impl Survey {
     }
 
     /// Where the body at `path` really is, at `HEAD`.
-    pub fn at_head(&self, path: &OsStr) -> Option<&Place> {
+    pub fn at_head(&self, path: &OsStr) -> Option<&Destination> {
         self.committed.get(path).or_else(|| self.linked.get(path))
     }
 
@@ -166,7 +167,7 @@ fn folders(corpus: &Corpus, unmeasured: &mut Unmeasured) -> Vec<PathBuf> {
             pending.push((folder.clone(), depth + 1));
         }
         for entry in list(&folder, unmeasured) {
-            if entry.kind == Kind::File || !part.matches(&entry.name) {
+            if entry.kind == FileKind::File || !part.matches(&entry.name) {
                 continue;
             }
             match part {
@@ -185,7 +186,7 @@ fn other_bodies(folder: &Path, known: &Bodies, unmeasured: &mut Unmeasured) -> V
     for entry in list(folder, unmeasured) {
         let skill = folder.join(&entry.name);
         let body = skill.join(BODY);
-        if entry.kind == Kind::File || known.contains_key(body.as_os_str()) {
+        if entry.kind == FileKind::File || known.contains_key(body.as_os_str()) {
             continue;
         }
         match is_file(&body) {
@@ -204,10 +205,10 @@ fn other_bodies(folder: &Path, known: &Bodies, unmeasured: &mut Unmeasured) -> V
 pub fn is_file(path: &Path) -> io::Result<bool> {
     match (Disk.kind(path), path.parent()) {
         // A file system may ignore letter case, and `skill.md` is no body.
-        (Ok(Kind::File), Some(folder)) if path.ends_with(BODY) => {
+        (Ok(FileKind::File), Some(folder)) if path.ends_with(BODY) => {
             Ok(find(&Disk.list(folder)?, BODY).is_some())
         }
-        (Ok(kind), _) => Ok(kind == Kind::File),
+        (Ok(kind), _) => Ok(kind == FileKind::File),
         (Err(error), _) if leads_nowhere(&error) => Ok(false),
         (Err(error), _) => Err(error),
     }

@@ -7,7 +7,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::exit::Answer;
-use crate::git::{self, Id, ItemKind, Repository};
+use crate::git::{self, EntryKind, Id, Repository};
 
 /// The number of a route.
 pub type RouteId = usize;
@@ -56,7 +56,7 @@ impl Trails {
                 };
                 match (old.get(name), new.get(name)) {
                     (Some(old), Some(new))
-                        if old.kind == ItemKind::Tree && new.kind == ItemKind::Tree =>
+                        if old.kind == EntryKind::Tree && new.kind == EntryKind::Tree =>
                     {
                         pending.push((entry, old.id, new.id));
                     }

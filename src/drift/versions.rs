@@ -6,7 +6,7 @@ use super::report::Diff;
 use super::watch::why_unknown;
 use crate::format;
 use crate::fs::paths;
-use crate::git::{Follower, Found, Place};
+use crate::git::{Destination, Follower, Found};
 use crate::syntax::edit;
 
 /// A body as one commit, the index or the disk has it.
@@ -27,7 +27,7 @@ impl Version {
         }
     }
 
-    pub fn at(follower: &Follower, place: Option<&Place>) -> Self {
+    pub fn at(follower: &Follower, place: Option<&Destination>) -> Self {
         let Some(place) = place else {
             return Self::Absent;
         };

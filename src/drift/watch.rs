@@ -8,12 +8,12 @@ use super::corpus::{Corpus, Part};
 use super::report::Unmeasured;
 use super::trails::{RouteId, Trails, child};
 use crate::exit::Answer;
-use crate::git::{self, Filters, Follower, Found, Id, Place};
+use crate::git::{self, Destination, Filters, Follower, Found, Id};
 
 /// Where the bodies of one commit really are, by the paths that an agent would read.
 ///
 /// The paths are kept as text, which compares several times as fast.
-pub type Bodies = BTreeMap<OsString, Place>;
+pub type Bodies = BTreeMap<OsString, Destination>;
 
 /// The bodies that differ between two commits, on each side that has them.
 #[derive(Default)]
@@ -37,8 +37,8 @@ pub struct Route {
 /// A route, and where it leads in an older commit and in a newer one.
 struct Pair {
     route: Route,
-    old: Place,
-    new: Place,
+    old: Destination,
+    new: Destination,
 }
 
 /// Compares commits. It starts at each corpus and at each link that it has met.
@@ -191,9 +191,9 @@ impl<'a> Watch<'a> {
         Ok(changes)
     }
 
-    fn follow(&mut self, route: RouteId, tree: Option<Id>) -> Answer<Place> {
+    fn follow(&mut self, route: RouteId, tree: Option<Id>) -> Answer<Destination> {
         let Some(tree) = tree else {
-            return Ok(Place::default());
+            return Ok(Destination::default());
         };
         let place = self.follower.follow(tree, &self.routes[route].way)?;
         self.trails.add(route, self.follower.trail());
@@ -248,15 +248,15 @@ impl<'a> Watch<'a> {
     fn step(
         &mut self,
         route: &Route,
-        folder: &Place,
+        folder: &Destination,
         name: &OsStr,
         any_depth: bool,
-    ) -> Answer<Place> {
+    ) -> Answer<Destination> {
         let place = self.follower.step(folder, name)?;
         self.is_plain &= !place.is_indirect();
         if place.links.len() > folder.links.len() {
             if any_depth {
-                return Ok(Place::default());
+                return Ok(Destination::default());
             }
             let id = self.id_of(route);
             self.trails.add(id, self.follower.trail());

@@ -11,9 +11,9 @@ use super::survey::{self, Survey};
 use super::versions::{self, Version};
 use super::watch::why_unknown;
 use crate::exit::Answer;
+use crate::fs::BODY;
 use crate::fs::{Disk, Files, NOT_QUOTED, leads_nowhere};
-use crate::git::{Checkout, Follower, Found, Index, Link, Place};
-use crate::skill::BODY;
+use crate::git::{Checkout, Destination, Follower, Found, Index, Link};
 
 /// The disk and the index, to compare with `HEAD`.
 struct Worktree<'a> {
@@ -74,7 +74,7 @@ impl Worktree<'_> {
     fn newer_version(
         &self,
         path: &Path,
-        at_head: Option<&Place>,
+        at_head: Option<&Destination>,
         old: &Version,
     ) -> io::Result<Option<Version>> {
         // The disk cannot follow a link that is left as text or left out, but HEAD can.
@@ -109,7 +109,7 @@ impl Worktree<'_> {
     }
 
     /// What the index makes of a body, if it changes or removes a link on the way there.
-    fn behind_staged_link(&self, place: &Place) -> Option<Version> {
+    fn behind_staged_link(&self, place: &Destination) -> Option<Version> {
         for link in &place.links {
             match self.index.id(&link.path) {
                 Some(id) if id == link.id => {}

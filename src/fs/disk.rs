@@ -4,7 +4,7 @@ use std::fs::{self, DirEntry, File, FileType};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Entry, FILE_LIMIT, Files, Kind, too_large};
+use super::{Entry, FILE_LIMIT, FileKind, Files, too_large};
 
 /// The machine's own file system.
 pub struct Disk;
@@ -44,7 +44,7 @@ impl Files for Disk {
         Ok(fs::metadata(file)?.len())
     }
 
-    fn kind(&self, path: &Path) -> io::Result<Kind> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
         Ok(kind_of(fs::metadata(path)?.file_type()))
     }
 
@@ -76,9 +76,9 @@ pub fn leads_nowhere(error: &io::Error) -> bool {
 /// The listing gives each name's own type, so only a link costs another system call.
 fn entry_of(listed: &DirEntry) -> Entry {
     let (kind, linked) = match listed.file_type() {
-        Ok(own) if own.is_symlink() => (Disk.kind(&listed.path()).unwrap_or(Kind::Other), true),
+        Ok(own) if own.is_symlink() => (Disk.kind(&listed.path()).unwrap_or(FileKind::Other), true),
         Ok(own) => (kind_of(own), false),
-        Err(_) => (Kind::Other, false),
+        Err(_) => (FileKind::Other, false),
     };
     Entry {
         name: listed.file_name(),
@@ -87,13 +87,13 @@ fn entry_of(listed: &DirEntry) -> Entry {
     }
 }
 
-fn kind_of(file_type: FileType) -> Kind {
+fn kind_of(file_type: FileType) -> FileKind {
     if file_type.is_file() {
-        Kind::File
+        FileKind::File
     } else if file_type.is_dir() {
-        Kind::Folder
+        FileKind::Folder
     } else {
-        Kind::Other
+        FileKind::Other
     }
 }
 

@@ -25,7 +25,7 @@ pub const NOT_QUOTED: &str = "not quoted, since a link leads out of the project'
 
 /// What a name leads to, once links are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     File,
     Folder,
     /// A pipe, a device, or a link that loops or leads nowhere. Reading it gives the cause.
@@ -36,7 +36,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: OsString,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// Whether the name itself is a symbolic link.
     pub linked: bool,
 }
@@ -49,7 +49,7 @@ impl Entry {
 }
 
 /// A source of files and folders. Every method follows links.
-pub trait Files: Sync {
+pub trait Files: Send + Sync {
     /// A folder's entries, sorted by the bytes of the name.
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
 
@@ -60,7 +60,7 @@ pub trait Files: Sync {
     fn size(&self, file: &Path) -> io::Result<u64>;
 
     /// What `path` leads to.
-    fn kind(&self, path: &Path) -> io::Result<Kind>;
+    fn kind(&self, path: &Path) -> io::Result<FileKind>;
 
     /// `path` with every link resolved.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
@@ -102,9 +102,13 @@ pub trait Files: Sync {
                 .is_ok_and(|entries| find(&entries, name).is_some())
     }
 
+    fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path).is_ok_and(|kind| kind == FileKind::Folder)
+    }
+
     /// Whether `path` leads to a regular file.
     fn is_file(&self, path: &Path) -> bool {
-        self.kind(path).is_ok_and(|kind| kind == Kind::File)
+        self.kind(path).is_ok_and(|kind| kind == FileKind::File)
     }
 }
 

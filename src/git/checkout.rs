@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::unwritten::Unwritten;
-use super::{Id, Ignores, Index, Item, ItemKind, Repository, quoting};
+use super::{EntryKind, Id, Ignores, Index, Repository, TreeEntry, quoting};
 use crate::exit::Answer;
-use crate::fs::{Disk, Entry, Files, Kind, MissingSubmodule, paths};
+use crate::fs::{Disk, Entry, FileKind, Files, MissingSubmodule, paths};
 use crate::machine::Machine;
 
 /// The disk, with what git records of it. A tracked file has the mode that the index gives it, a
@@ -111,7 +111,7 @@ impl Checkout {
     }
 
     /// What is staged for the file that `path` leads to.
-    fn staged(&self, path: &Path) -> Option<(Arc<Opened>, Item)> {
+    fn staged(&self, path: &Path) -> Option<(Arc<Opened>, TreeEntry)> {
         let real = self.real_path(path).ok()?;
         let opened = self.open(real.parent()?)?;
         let item = self.index_of(&opened).ok()?.item(&real)?;
@@ -193,7 +193,7 @@ impl Files for Checkout {
         if entries.is_empty()
             && self
                 .staged(folder)
-                .is_some_and(|(_, item)| item.kind == ItemKind::Commit)
+                .is_some_and(|(_, item)| item.kind == EntryKind::Commit)
         {
             return Err(io::Error::other(MissingSubmodule));
         }
@@ -208,7 +208,7 @@ impl Files for Checkout {
         self.ask(file, |holder, file| holder.size(file))
     }
 
-    fn kind(&self, path: &Path) -> io::Result<Kind> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
         self.ask(path, |holder, path| holder.kind(path))
     }
 
@@ -218,8 +218,8 @@ impl Files for Checkout {
 
     fn is_executable(&self, file: &Path) -> Option<bool> {
         match self.staged(file) {
-            Some((_, item)) if item.kind != ItemKind::Tree => {
-                Some(item.kind == ItemKind::BlobExecutable)
+            Some((_, item)) if item.kind != EntryKind::Tree => {
+                Some(item.kind == EntryKind::BlobExecutable)
             }
             _ => self
                 .ask(file, |holder, file| Ok(holder.is_executable(file)))

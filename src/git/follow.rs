@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::{History, Id, Item, ItemKind, Repository, Tree, os_name};
+use super::{EntryKind, History, Id, Repository, Tree, TreeEntry, os_name};
 use crate::exit::Answer;
 use crate::fs::links::LINK_LIMIT;
 use crate::fs::{Disk, Files, LINK_TARGET_LIMIT};
@@ -17,7 +17,7 @@ pub enum Found {
     #[default]
     Nothing,
     Folder(Id),
-    File(Item),
+    File(TreeEntry),
     /// The links on the way go round in a circle.
     Loop,
     /// The path leaves the checkout, so no commit says anything of it.
@@ -30,7 +30,7 @@ pub enum Found {
 
 /// Where a path leads in one commit.
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct Destination {
     /// The path, with its links resolved.
     pub real: PathBuf,
     pub found: Found,
@@ -44,7 +44,7 @@ pub struct Place {
     submodule: Option<usize>,
 }
 
-impl Place {
+impl Destination {
     /// Whether the way there passes a link or enters a submodule.
     pub fn is_indirect(&self) -> bool {
         !self.links.is_empty()
@@ -95,18 +95,18 @@ impl Follower {
     }
 
     /// Where an absolute path leads in the commit whose tree is `root`.
-    pub fn follow(&mut self, root: Id, path: &Path) -> Answer<Place> {
+    pub fn follow(&mut self, root: Id, path: &Path) -> Answer<Destination> {
         self.trail.clear();
-        let mut place = Place {
+        let mut place = Destination {
             root: Some(root),
-            ..Place::default()
+            ..Destination::default()
         };
         self.walk(&mut place, path)?;
         Ok(place)
     }
 
     /// Where one more name leads from `folder`.
-    pub fn step(&mut self, folder: &Place, name: &OsStr) -> Answer<Place> {
+    pub fn step(&mut self, folder: &Destination, name: &OsStr) -> Answer<Destination> {
         self.trail.clear();
         let mut place = folder.clone();
         self.advance(&mut place, name)?;
@@ -114,7 +114,7 @@ impl Follower {
     }
 
     /// The tree at `place`. Anything but a folder holds nothing.
-    pub fn tree(&self, place: &Place) -> Answer<Arc<Tree>> {
+    pub fn tree(&self, place: &Destination) -> Answer<Arc<Tree>> {
         match place.found {
             Found::Folder(id) => self.holder(place).tree(id),
             _ => Ok(Arc::default()),
@@ -122,16 +122,16 @@ impl Follower {
     }
 
     /// The bytes of a blob of the repository that `place` is in.
-    pub fn blob(&self, place: &Place, id: Id) -> io::Result<Vec<u8>> {
+    pub fn blob(&self, place: &Destination, id: Id) -> io::Result<Vec<u8>> {
         self.holder(place).blob(id)
     }
 
     /// The length of such a blob.
-    pub fn blob_size(&self, place: &Place, id: Id) -> io::Result<u64> {
+    pub fn blob_size(&self, place: &Destination, id: Id) -> io::Result<u64> {
         self.holder(place).blob_size(id)
     }
 
-    fn holder(&self, place: &Place) -> &Repository {
+    fn holder(&self, place: &Destination) -> &Repository {
         match place.submodule {
             Some(index) => &self.submodules[index],
             None => &self.repository,
@@ -139,7 +139,7 @@ impl Follower {
     }
 
     /// Moves `place` to where an absolute path leads.
-    fn walk(&mut self, place: &mut Place, mut path: &Path) -> Answer<()> {
+    fn walk(&mut self, place: &mut Destination, mut path: &Path) -> Answer<()> {
         if let Ok(inside) = path.strip_prefix(&self.repository.top) {
             place.real.clone_from(&self.repository.top);
             place.found = place.root.map_or(Found::Nothing, Found::Folder);
@@ -162,7 +162,7 @@ impl Follower {
         Ok(())
     }
 
-    fn advance(&mut self, place: &mut Place, name: &OsStr) -> Answer<()> {
+    fn advance(&mut self, place: &mut Destination, name: &OsStr) -> Answer<()> {
         place.is_submodule_top = false;
         match place.found {
             Found::Folder(_) => return self.advance_in_commit(place, name),
@@ -174,7 +174,7 @@ impl Follower {
         Ok(())
     }
 
-    fn advance_in_commit(&mut self, place: &mut Place, name: &OsStr) -> Answer<()> {
+    fn advance_in_commit(&mut self, place: &mut Destination, name: &OsStr) -> Answer<()> {
         let item = self.tree(place)?.get(name.as_encoded_bytes());
         place.real.push(name);
         self.trail.push(place.real.clone());
@@ -183,16 +183,16 @@ impl Follower {
             return Ok(());
         };
         match item.kind {
-            ItemKind::Tree => place.found = Found::Folder(item.id),
-            ItemKind::Blob | ItemKind::BlobExecutable => place.found = Found::File(item),
-            ItemKind::Commit => self.enter_submodule(place, item.id),
-            ItemKind::Link => return self.pass_link(place, item.id),
+            EntryKind::Tree => place.found = Found::Folder(item.id),
+            EntryKind::Blob | EntryKind::BlobExecutable => place.found = Found::File(item),
+            EntryKind::Commit => self.enter_submodule(place, item.id),
+            EntryKind::Link => return self.pass_link(place, item.id),
         }
         Ok(())
     }
 
     /// The way may lead back into the checkout, and so into the commit.
-    fn advance_on_disk(&mut self, place: &mut Place, name: &OsStr) -> Answer<()> {
+    fn advance_on_disk(&mut self, place: &mut Destination, name: &OsStr) -> Answer<()> {
         if Disk.is_file(&place.real) {
             place.found = Found::Nothing;
         }
@@ -207,7 +207,7 @@ impl Follower {
         Ok(())
     }
 
-    fn pass_link(&mut self, place: &mut Place, id: Id) -> Answer<()> {
+    fn pass_link(&mut self, place: &mut Destination, id: Id) -> Answer<()> {
         if place.links.len() == LINK_LIMIT {
             place.found = Found::Loop;
             return Ok(());
@@ -233,7 +233,7 @@ impl Follower {
         self.walk(place, &whole)
     }
 
-    fn enter_submodule(&mut self, place: &mut Place, commit: Id) {
+    fn enter_submodule(&mut self, place: &mut Destination, commit: Id) {
         place.found = Found::MissingSubmodule(commit);
         place.is_submodule_top = true;
         let Some(index) = self.open_submodule(&place.real, commit) else {

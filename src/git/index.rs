@@ -8,7 +8,7 @@ use gix::index::Entry;
 use gix::index::entry::{Flags, Mode, Stat, stat};
 use gix::index::fs::Metadata;
 
-use super::{Id, Item, ItemKind, Repository, damaged, os_name};
+use super::{EntryKind, Id, Repository, TreeEntry, damaged, os_name};
 use crate::exit::Answer;
 
 /// What is staged. An entry is a file, a link, a submodule, or a folder that a sparse index folds.
@@ -49,12 +49,12 @@ impl Index {
     }
 
     /// What is staged at `path`.
-    pub fn item(&self, path: &Path) -> Option<Item> {
+    pub fn item(&self, path: &Path) -> Option<TreeEntry> {
         item_of(self.entry(path)?)
     }
 
     /// Every link, or every submodule, with its object.
-    pub fn all_of_kind(&self, kind: ItemKind) -> impl Iterator<Item = (PathBuf, Id)> {
+    pub fn all_of_kind(&self, kind: EntryKind) -> impl Iterator<Item = (PathBuf, Id)> {
         let entries = self.file.entries().iter();
         entries
             .filter(move |entry| item_of(entry).is_some_and(|item| item.kind == kind))
@@ -74,7 +74,7 @@ impl Index {
 
     /// The regular file that is staged at `path`, if its size, times and inode on disk show that
     /// it has not been touched since.
-    pub fn unedited(&self, path: &Path) -> Option<Item> {
+    pub fn unedited(&self, path: &Path) -> Option<TreeEntry> {
         let entry = self.entry(path)?;
         let is_file = matches!(entry.mode, Mode::FILE | Mode::FILE_EXECUTABLE);
         // A file that is as new as the index may have been edited since with no trace.
@@ -130,8 +130,8 @@ impl Index {
     }
 }
 
-fn item_of(entry: &Entry) -> Option<Item> {
-    Some(Item {
+fn item_of(entry: &Entry) -> Option<TreeEntry> {
+    Some(TreeEntry {
         id: entry.id,
         kind: entry.mode.to_tree_entry_mode()?.kind(),
     })

@@ -28,7 +28,7 @@ use gix::hashtable::HashMap;
 
 pub use self::checkout::Checkout;
 pub use self::filters::Filters;
-pub use self::follow::{Follower, Found, Link, Place};
+pub use self::follow::{Destination, Follower, Found, Link};
 pub use self::history::History;
 pub use self::ignores::{Ignores, Patterns, common_folder};
 pub use self::index::Index;
@@ -36,7 +36,7 @@ use self::packs::Packs;
 use self::reftable::Roots;
 pub use self::snapshot::Snapshot;
 pub use self::time::parse_time;
-pub use self::trees::{Item, ItemKind, Tree};
+pub use self::trees::{EntryKind, Tree, TreeEntry};
 use crate::exit::{Answer, Refusal};
 use crate::fs::{Disk, Files, paths};
 

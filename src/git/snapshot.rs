@@ -4,9 +4,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Follower, Found, History, Id, Item, ItemKind, Place, Repository, os_name};
+use super::{Destination, EntryKind, Follower, Found, History, Id, Repository, TreeEntry, os_name};
 use crate::exit::{Answer, Refusal};
-use crate::fs::{Disk, Entry, Files, Kind, MissingSubmodule};
+use crate::fs::{Disk, Entry, FileKind, Files, MissingSubmodule};
 
 /// The files of a commit. Paths outside the checkout are read from the disk, since no commit
 /// says anything of them.
@@ -51,7 +51,7 @@ impl Snapshot {
     }
 
     /// What the commit has under the last name of `path`, be it a link or a submodule.
-    pub fn entry(&self, path: &Path) -> Option<Item> {
+    pub fn entry(&self, path: &Path) -> Option<TreeEntry> {
         let mut reader = self.reader();
         let folder = reader.find(path.parent()?).ok()?;
         reader
@@ -62,7 +62,7 @@ impl Snapshot {
     }
 
     /// The blob that `file` leads to.
-    pub fn item(&self, file: &Path) -> Option<Item> {
+    pub fn item(&self, file: &Path) -> Option<TreeEntry> {
         match self.reader().find(file).ok()?.found {
             Found::File(item) => Some(item),
             _ => None,
@@ -97,11 +97,13 @@ impl Files for Snapshot {
         for (name, held) in tree.entries() {
             let name = os_name(name);
             let kind = match held {
-                ItemKind::Link => reader.kind(&place.real.join(&name)).unwrap_or(Kind::Other),
-                ItemKind::Blob | ItemKind::BlobExecutable => Kind::File,
-                ItemKind::Tree | ItemKind::Commit => Kind::Folder,
+                EntryKind::Link => reader
+                    .kind(&place.real.join(&name))
+                    .unwrap_or(FileKind::Other),
+                EntryKind::Blob | EntryKind::BlobExecutable => FileKind::File,
+                EntryKind::Tree | EntryKind::Commit => FileKind::Folder,
             };
-            let linked = held == ItemKind::Link;
+            let linked = held == EntryKind::Link;
             entries.push(Entry { name, kind, linked });
         }
         // Git sorts a folder as if its name ended in a slash, so `a-b` stands before `a`.
@@ -129,7 +131,7 @@ impl Files for Snapshot {
         }
     }
 
-    fn kind(&self, path: &Path) -> io::Result<Kind> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
         self.reader().kind(path)
     }
 
@@ -144,7 +146,7 @@ impl Files for Snapshot {
     fn is_executable(&self, file: &Path) -> Option<bool> {
         let place = self.reader().find(file).ok()?;
         match place.found {
-            Found::File(item) => Some(item.kind == ItemKind::BlobExecutable),
+            Found::File(item) => Some(item.kind == EntryKind::BlobExecutable),
             _ => Disk.is_executable(&place.real),
         }
     }
@@ -158,7 +160,7 @@ impl Files for Snapshot {
         !writes_links
             && self
                 .entry(link)
-                .is_some_and(|item| item.kind == ItemKind::Link)
+                .is_some_and(|item| item.kind == EntryKind::Link)
     }
 
     /// All of a commit's links are the repository's, and all of its files are its own.
@@ -169,17 +171,17 @@ impl Files for Snapshot {
 }
 
 impl Reader {
-    fn kind(&mut self, path: &Path) -> io::Result<Kind> {
+    fn kind(&mut self, path: &Path) -> io::Result<FileKind> {
         let place = self.find(path)?;
         match place.found {
             Found::Outside => Disk.kind(&place.real),
-            Found::File(_) => Ok(Kind::File),
-            _ => Ok(Kind::Folder),
+            Found::File(_) => Ok(FileKind::File),
+            _ => Ok(FileKind::Folder),
         }
     }
 
     /// A file, a folder, or a place outside the checkout.
-    fn find(&mut self, path: &Path) -> io::Result<Place> {
+    fn find(&mut self, path: &Path) -> io::Result<Destination> {
         let place = self.follower.follow(self.root, path);
         let place = place.map_err(|refusal| self.fail(refusal))?;
         match place.found {
@@ -193,7 +195,7 @@ impl Reader {
         }
     }
 
-    fn blob(&mut self, place: &Place, id: Id) -> io::Result<Vec<u8>> {
+    fn blob(&mut self, place: &Destination, id: Id) -> io::Result<Vec<u8>> {
         match self.follower.blob(place, id) {
             Err(error) if error.kind() != ErrorKind::FileTooLarge => Err(self.fail(Refusal::new(
                 error.to_string(),

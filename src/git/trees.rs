@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use gix::objs::tree::EntryKind as ItemKind;
+pub use gix::objs::tree::EntryKind;
 use gix::objs::tree::{EntryMode, name_order};
 
 use super::{Id, Repository, damaged};
@@ -18,9 +18,9 @@ const TREES_KEPT: usize = 48;
 
 /// What a tree holds under one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Item {
+pub struct TreeEntry {
     pub id: Id,
-    pub kind: ItemKind,
+    pub kind: EntryKind,
 }
 
 /// A tree, and where each of its entries lies.
@@ -33,7 +33,7 @@ pub struct Tree {
 
 /// The place of one entry in a tree's bytes: its name, a zero byte, and its id.
 struct Entry {
-    kind: ItemKind,
+    kind: EntryKind,
     name: Range<usize>,
     end: usize,
 }
@@ -58,17 +58,17 @@ impl Tree {
         (start == bytes.len()).then_some(Self { bytes, entries })
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (&[u8], ItemKind)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&[u8], EntryKind)> {
         self.entries
             .iter()
             .map(|entry| (self.name(entry), entry.kind))
     }
 
-    pub fn get(&self, name: &[u8]) -> Option<Item> {
+    pub fn get(&self, name: &[u8]) -> Option<TreeEntry> {
         let entry = self
             .search(name, true)
             .or_else(|| self.search(name, false))?;
-        Some(Item {
+        Some(TreeEntry {
             id: Id::try_from(&self.bytes[entry.name.end + 1..entry.end]).ok()?,
             kind: entry.kind,
         })
@@ -82,7 +82,7 @@ impl Tree {
             if our.kind == their.kind && self.name_and_id(our) == other.name_and_id(their) {
                 (ours, theirs) = (our_rest, their_rest);
             } else if self
-                .order(our, other.name(their), their.kind == ItemKind::Tree)
+                .order(our, other.name(their), their.kind == EntryKind::Tree)
                 .is_le()
             {
                 names.insert(self.name(our));
@@ -108,7 +108,7 @@ impl Tree {
     fn order(&self, entry: &Entry, name: &[u8], is_folder: bool) -> Ordering {
         name_order(
             self.name(entry),
-            entry.kind == ItemKind::Tree,
+            entry.kind == EntryKind::Tree,
             name,
             is_folder,
         )
@@ -124,8 +124,8 @@ impl Tree {
 }
 
 /// The kind of the entry that `bytes` start with, and where its name starts.
-fn mode(bytes: &[u8]) -> Option<(ItemKind, usize)> {
-    for (usual, kind) in [("100644 ", ItemKind::Blob), ("40000 ", ItemKind::Tree)] {
+fn mode(bytes: &[u8]) -> Option<(EntryKind, usize)> {
+    for (usual, kind) in [("100644 ", EntryKind::Blob), ("40000 ", EntryKind::Tree)] {
         if bytes.starts_with(usual.as_bytes()) {
             return Some((kind, usual.len()));
         }

@@ -6,10 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Index, ItemKind, Snapshot, os_name};
+use super::{EntryKind, Index, Snapshot, os_name};
 use crate::exit::Answer;
 use crate::fs::links::Route;
-use crate::fs::{Disk, Entry, Files, Kind};
+use crate::fs::{Disk, Entry, FileKind, Files};
 
 /// The difference between one checkout and a full one.
 pub struct Unwritten {
@@ -24,7 +24,7 @@ impl Unwritten {
     /// `None` if the disk has everything.
     pub fn of(top: &Path, index: Arc<Index>, has_links: bool) -> Answer<Option<Self>> {
         let mut text_links = HashMap::new();
-        for (link, _) in index.all_of_kind(ItemKind::Link) {
+        for (link, _) in index.all_of_kind(EntryKind::Link) {
             if !has_links
                 && !link.is_symlink()
                 && let Ok(target) = Disk.read(&link)
@@ -79,7 +79,7 @@ impl Unwritten {
                 let kind = self
                     .locate(&path)
                     .and_then(|(holder, real)| holder.kind(&real));
-                entry.kind = kind.unwrap_or(Kind::Other);
+                entry.kind = kind.unwrap_or(FileKind::Other);
                 entry.linked = true;
             }
         }

@@ -6,9 +6,10 @@ use super::body::Content;
 use super::state::Bodies;
 use crate::agent::claude_code;
 use crate::agent::claude_code::plugin;
-use crate::fs::{Disk, Files, Kind, paths};
+use crate::aitk::CORPORA;
+use crate::fs::BODY;
+use crate::fs::{Disk, FileKind, Files, paths};
 use crate::machine::Machine;
-use crate::skill::{BODY, CORPORA};
 use crate::syntax::frontmatter::Frontmatter;
 
 /// The folders of skills that are watched without the transcript's help.
@@ -129,7 +130,7 @@ fn bodies_in(corpus: &Path) -> Vec<PathBuf> {
     for entry in Disk.list(corpus).unwrap_or_default() {
         let body = corpus.join(entry.name).join(BODY);
         // The state is JSON, which cannot hold a path that is not UTF-8.
-        if entry.kind == Kind::Folder && body.to_str().is_some() && Disk.is_file(&body) {
+        if entry.kind == FileKind::Folder && body.to_str().is_some() && Disk.is_file(&body) {
             bodies.push(body);
         }
     }

@@ -13,7 +13,7 @@ use crate::agent::claude_code::hooks::Event;
 use crate::agent::claude_code::template::Values;
 use crate::agent::claude_code::transcript::{self, Load};
 use crate::fs::{Files, paths};
-use crate::skill::BODY;
+use crate::workspace::BODY;
 
 /// Where each file is among a conversation's held bodies, by its [`identity`].
 type Positions = HashMap<PathBuf, usize>;

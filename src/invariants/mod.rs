@@ -9,15 +9,16 @@ use std::path::{Path, PathBuf};
 use crate::agent::claude_code::hook_table::Table;
 use crate::agent::claude_code::{self, grants, invocation, listing};
 use crate::check::Profile;
-use crate::lint::{self, REGISTRY};
+use crate::lint;
 use crate::machine::Machine;
-use crate::matching::terms;
 use crate::rules::frontmatter_fixes;
 use crate::scope::{Paths, Scope};
+use crate::standards::REGISTRY;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::tags::{Element, Pairing};
 use crate::syntax::text::BOM;
 use crate::syntax::{self, Document, Span};
+use crate::triggers::terms;
 
 /// No reader panics, and every span that it gives slices the file.
 pub fn reader(bytes: &[u8]) {
@@ -111,7 +112,7 @@ pub fn shell(bytes: &[u8]) {
     for grant in grants::declared(&document) {
         assert_slices(&document, &grant.span);
         if let (None, Some(pattern)) = (grant.flaw(None), grant.command_pattern()) {
-            let words: Vec<&str> = pattern.split(' ').filter(|it| !it.is_empty()).collect();
+            let words: Vec<&str> = pattern.split(' ').filter(|word| !word.is_empty()).collect();
             let command = words.join(" ");
             assert!(grants::matches(
                 pattern,
@@ -137,7 +138,7 @@ fn fixed(bytes: &[u8]) -> Option<String> {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let file = write_skill(scratch.path(), bytes);
     let machine = Machine::at(scratch.path());
-    let scope = Scope::new(&machine, &Paths::default(), &REGISTRY).expect("a scope");
+    let scope = Scope::new(&machine, &Paths::default()).expect("a scope");
     // One profile for each input keeps the fuzzer fast.
     let profile = REGISTRY.profiles[bytes.len() % REGISTRY.profiles.len()];
     let request = lint::Request {

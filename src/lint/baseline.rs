@@ -46,7 +46,7 @@ pub fn read(scope: &Scope, file: &Path) -> Answer<Known> {
     // The places that its paths may start from, the likeliest first.
     let tops = [
         paths::checkout_root(&holder),
-        Some(&scope.project),
+        Some(&scope.extent.project),
         paths::checkout_root(scope.common_folder()),
         scope.config.folder.as_deref(),
         Some(&holder),
@@ -70,7 +70,7 @@ pub fn read(scope: &Scope, file: &Path) -> Answer<Known> {
 pub fn own_checkout(scope: &Scope, file: &Path) -> Option<PathBuf> {
     let holder = holding_folder(&scope.cwd, file);
     let top = paths::checkout_root(&holder)?;
-    if scope.common_folder().starts_with(top) && top.starts_with(&scope.project) {
+    if scope.common_folder().starts_with(top) && top.starts_with(&scope.extent.project) {
         Some(top.to_owned())
     } else {
         None
@@ -132,7 +132,7 @@ pub fn write(scope: &Scope, file: &Path, findings: &[Finding]) -> Answer<()> {
     for finding in findings {
         let whole_path = paths::join(&scope.cwd, Path::new(&*finding.path));
         rows.push(Row {
-            path: paths::show_from(&whole_path, &scope.project),
+            path: paths::show_from(&whole_path, &scope.extent.project),
             rule: finding.rule.to_owned(),
             fingerprint: finding.fingerprint.to_string(),
             severity: Some(finding.severity),

@@ -3,13 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{REGISTRY, Report, Request, baseline, ci, profile_parser, text};
-use crate::check::Profile;
+use super::{Report, Request, baseline, ci, text};
+use crate::check::{Finding, Profile};
 use crate::exit::{Answer, Refusal};
 use crate::fs::paths;
 use crate::machine::Machine;
 use crate::output::{self, Printed, Stream};
 use crate::scope::{Paths, Scope};
+use crate::standards::profile_parser;
 
 /// The arguments of `skills lint`.
 #[derive(clap::Args)]
@@ -85,11 +86,11 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
         fix: args.fix,
         diff: args.diff,
     };
-    let mut scope = Scope::new(machine, &args.scope, &REGISTRY)?;
+    let mut scope = Scope::new(machine, &args.scope)?;
     if let Some(file) = &args.write_baseline
         && let Some(top) = baseline::own_checkout(&scope, file)
     {
-        scope.project = top;
+        scope.extent.project = top;
     }
     let report = super::run(&scope, &request)?;
     let written = print(&report, args, &ci::Repository::of(&scope));
@@ -104,10 +105,10 @@ fn print(report: &Report, args: &Args, repository: &ci::Repository<'_>) -> io::R
         (_, Some(diff), _) => out.print(&output::coloured_diff(diff)),
         (_, _, Some(file)) => return out.print(&text::recorded(report, &paths::show(file))),
         (Format::Text, ..) => return out.print(&text::text(report)),
-        (Format::Concise, ..) => out.print_each(&report.findings, text::concise),
-        (Format::Github, ..) => {
-            out.print_each(&report.findings, |it| ci::annotation(it, repository))
-        }
+        (Format::Concise, ..) => out.print_each(&report.findings, Finding::concise),
+        (Format::Github, ..) => out.print_each(&report.findings, |finding| {
+            ci::annotation(finding, repository)
+        }),
     };
     // A program reads these forms from stdout, so their summary goes to stderr.
     written.and(Stream::Err.print(&text::closing(report, Stream::Err)))

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::runner::Runner;
 use crate::exit::{Answer, Refusal};
-use crate::fs::{Disk, Entry, Files, Kind, atomic};
+use crate::fs::{Disk, Entry, FileKind, Files, atomic};
+use crate::runner::Runner;
 use crate::scope::Scope;
-use crate::skill::Location;
 use crate::syntax::edit::{self, Edit};
+use crate::workspace::Location;
 
 /// One fix can uncover another: a BOM, then blank lines, then a value to quote, then a cut one.
 const PASSES: usize = 8;
@@ -25,7 +25,7 @@ pub struct FileChange {
 }
 
 /// Every change that `--fix` would make to these skills.
-pub fn plan(runner: &Runner<'_>, skills: &[&[Location]]) -> Vec<FileChange> {
+pub fn plan<'a>(runner: &Runner<'a>, skills: &[&'a [Location]]) -> Vec<FileChange> {
     let mut changes: Vec<FileChange> = skills
         .par_iter()
         .flat_map_iter(|skill| plan_skill(runner, skill))
@@ -70,7 +70,7 @@ pub fn write(changes: &[FileChange], scope: &Scope) -> Answer<Vec<String>> {
     Ok(written)
 }
 
-fn plan_skill(runner: &Runner<'_>, skill: &[Location]) -> Vec<FileChange> {
+fn plan_skill<'a>(runner: &Runner<'a>, skill: &'a [Location]) -> Vec<FileChange> {
     let mut overlay = Overlay::default();
     for _ in 0..PASSES {
         let edits = pending_edits(runner, skill, &overlay);
@@ -89,9 +89,9 @@ fn plan_skill(runner: &Runner<'_>, skill: &[Location]) -> Vec<FileChange> {
 }
 
 /// The edits that one more check asks for, by real file.
-fn pending_edits(
-    runner: &Runner<'_>,
-    skill: &[Location],
+fn pending_edits<'a>(
+    runner: &Runner<'a>,
+    skill: &'a [Location],
     overlay: &Overlay,
 ) -> BTreeMap<PathBuf, Vec<Edit>> {
     let mut by_path: BTreeMap<PathBuf, Vec<Edit>> = BTreeMap::new();
@@ -156,7 +156,7 @@ impl Files for Overlay {
         Disk.size(file)
     }
 
-    fn kind(&self, path: &Path) -> io::Result<Kind> {
+    fn kind(&self, path: &Path) -> io::Result<FileKind> {
         Disk.kind(path)
     }
 

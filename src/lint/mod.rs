@@ -1,51 +1,32 @@
-//! `skills lint`: every rule of a profile, over every skill found. Also `skills rules`.
+//! `skills lint`: every rule of a profile, over every item found.
 
-mod audience;
 mod baseline;
-mod bounds;
 mod ci;
 pub mod command;
-mod commands;
 mod fix;
-mod manifests;
-mod reference;
-pub mod renames;
-pub mod rules_command;
-mod runner;
-pub mod since;
 mod source_line;
 pub mod text;
-mod writable;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use self::runner::Runner;
-use self::since::Since;
 use crate::check::known::Known;
-use crate::check::{Finding, Profile, Registry, Severity};
+use crate::check::{Finding, Profile, Severity};
 use crate::exit::Answer;
+use crate::format::count;
 use crate::fs::{Files, paths};
 use crate::git::Snapshot;
 use crate::output::{Gate, Unmeasured};
 use crate::rules::reading::FILE_UNREADABLE;
+use crate::runner::Runner;
+use crate::runner::since::Since;
 use crate::scope::config::{self, Config};
-use crate::scope::{Scope, Skills};
-use crate::skill::scan::set_aside_sentence;
-use crate::{rules, standards};
-
-/// The loader profiles, and then the standards.
-pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-    Registry::new(
-        rules::profiles::all()
-            .chain(standards::profiles())
-            .collect(),
-    )
-});
+use crate::scope::{Scope, Selection};
+use crate::standards::REGISTRY;
+use crate::workspace::search::set_aside_sentence;
 
 /// The version of the JSON record.
 const RECORD_VERSION: u32 = 1;
@@ -64,7 +45,7 @@ pub struct Request<'a> {
 }
 
 /// The report, and the JSON record.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Report {
     pub version: u32,
     pub root: String,
@@ -102,84 +83,117 @@ impl Report {
 }
 
 pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
-    let mut skills = scope.skills_if_any()?;
-    let known = known_findings(scope, &mut skills, request)?;
-    let runner = Runner::new(scope, &skills.configs, request.profile, &known);
-    let files = &*scope.files;
+    let mut selection = scope.select()?;
+    let known = known_findings(scope, &mut selection, request)?;
+    let runner = Runner::new(
+        scope,
+        &selection.configs,
+        &selection.workspace,
+        request.profile,
+        &known,
+    );
 
-    let mut run = runner.check_each(files, &skills.selection);
-    if request.diff {
-        run.report.diff = Some(fix::diff(&fix::plan(&runner, &run.fixable), scope));
-    } else if request.fix && !run.fixable.is_empty() {
-        let names = runner.names_of(files, &run.fixable);
-        let fixed = fix::write(&fix::plan(&runner, &run.fixable), scope)?;
+    let mut items = runner.check_each();
+    let with_fixes = items.iter().filter(|item| !item.outcome.fixes.is_empty());
+    let fixable: Vec<_> = with_fixes.map(|item| item.locations).collect();
+    let diff = request
+        .diff
+        .then(|| fix::diff(&fix::plan(&runner, &fixable), scope));
+    let mut fixed = Vec::new();
+    if request.fix && !request.diff && !fixable.is_empty() {
+        let names = runner.names_of(&fixable);
+        fixed = fix::write(&fix::plan(&runner, &fixable), scope)?;
         // A name that a fix brings to light bears on the other skills too.
-        if runner.names_of(files, &run.fixable) != names {
-            drop(run);
-            run = runner.check_each(files, &skills.selection);
+        if runner.names_of(&fixable) != names {
+            items = runner.check_each();
         }
-        run.report.fixed = fixed;
     }
-    let unled = bounds::describe_unled(&run.unled);
-    let mut report = runner.finish(files, &skills.selection, run);
-    // No profile ran, so there was no manifest to judge either.
-    if report.profiles.is_empty() {
-        scope.require_some(&skills)?;
+    let mut results = runner.finish(items, !fixed.is_empty());
+    // No profile ran, so there was no other kind of item to judge either.
+    if results.profiles.is_empty() {
+        scope.require_skills(&selection)?;
     }
     if let Some(file) = request.write_baseline {
-        let findings = std::mem::take(&mut report.findings);
+        let findings = std::mem::take(&mut results.findings);
         baseline::write(scope, file, &findings)?;
-        report.known = findings.len();
+        results.known = findings.len();
     }
 
-    let mut unmeasured = unmeasured_by_profiles(scope, &skills, &report.profiles);
+    let mut unmeasured = unmeasured_by_profiles(scope, &selection, &results.profiles);
     unmeasured
         .unread
-        .extend(unread_files(scope, &skills, &report.findings));
+        .extend(unread_files(scope, &selection, &results.findings));
     // One sentence names all that was set aside, in place of the search's own.
-    let of_search = set_aside_sentence(&skills.samples, None, &scope.cwd);
-    unmeasured.extend(set_aside_sentence(&skills.samples, unled, &scope.cwd));
-    let mut gaps = skills.unmeasured;
+    let of_search = set_aside_sentence(&selection.samples, None, &scope.cwd);
+    let unreferenced = describe_unreferenced(&results.unreferenced);
+    unmeasured.extend(set_aside_sentence(
+        &selection.samples,
+        unreferenced,
+        &scope.cwd,
+    ));
+    let mut gaps = selection.unmeasured;
     gaps.particular
         .retain(|gap| Some(gap) != of_search.as_ref());
     unmeasured.merge(gaps);
-    unmeasured.merge(std::mem::take(&mut report.unmeasured));
+    unmeasured.merge(results.unmeasured);
     unmeasured.dedup();
     Ok(Report {
         version: RECORD_VERSION,
         root: paths::show(&scope.cwd),
+        skills: results.skills,
+        profiles: results.profiles,
+        findings: results.findings,
+        suppressed: results.suppressed,
+        known: results.known,
+        fixed,
         unmeasured,
-        ..report
+        diff,
     })
 }
 
+fn describe_unreferenced(files: &BTreeSet<String>) -> Option<String> {
+    let first = files.first()?;
+    let files = count(files.len(), "file");
+    Some(format!(
+        "the findings in {files} that nothing leads an agent to, such as {first}"
+    ))
+}
+
 /// What the baseline holds, and what the earlier commit already had.
-fn known_findings(scope: &Scope, skills: &mut Skills, request: &Request<'_>) -> Answer<Known> {
+fn known_findings(
+    scope: &Scope,
+    selection: &mut Selection,
+    request: &Request<'_>,
+) -> Answer<Known> {
     let mut known = match request.baseline {
         Some(file) => baseline::read(scope, file)?,
         None => Known::default(),
     };
     if let Some(revision) = request.new_since {
-        let commit = Snapshot::of(scope.common_folder(), revision)?;
-        let since = Since::new(scope, skills, &commit);
+        let commit = Arc::new(Snapshot::of(scope.common_folder(), revision)?);
+        let since = Since::new(scope, selection, &commit);
         known.merge(since.known(request.profile));
-        let mut unmeasured = skills.unmeasured.clone();
+        let mut unmeasured = selection.unmeasured.clone();
         since.excuse_unchanged(&mut unmeasured);
-        skills.unmeasured = unmeasured;
+        selection.unmeasured = unmeasured;
         commit.was_read_whole()?;
     }
     Ok(known)
 }
 
 /// The files that are there, and whose only finding is a mild one for not being read.
-fn unread_files(scope: &Scope, skills: &Skills, findings: &[Finding]) -> Vec<String> {
+fn unread_files(scope: &Scope, selection: &Selection, findings: &[Finding]) -> Vec<String> {
     let mut sentences = Vec::new();
     for finding in findings
         .iter()
         .filter(|finding| finding.rule == FILE_UNREADABLE.id)
     {
         let file = paths::join(&scope.cwd, Path::new(&*finding.path));
-        let is_tolerated = skills.configs.of(&file).levels.contains_key(finding.rule);
+        let is_tolerated = selection
+            .configs
+            .of(&file)
+            .levels
+            .contains_key(finding.rule);
         if finding.severity < Severity::Error && !is_tolerated && scope.files.kind(&file).is_ok() {
             sentences.push(format!("{}: {}.", finding.path, finding.message));
         }
@@ -188,18 +202,25 @@ fn unread_files(scope: &Scope, skills: &Skills, findings: &[Finding]) -> Vec<Str
 }
 
 /// What the profiles that ran do not measure, and the configs' levels that affect that.
-fn unmeasured_by_profiles(scope: &Scope, skills: &Skills, names: &BTreeSet<&str>) -> Unmeasured {
+fn unmeasured_by_profiles(
+    scope: &Scope,
+    selection: &Selection,
+    names: &BTreeSet<&str>,
+) -> Unmeasured {
     let profiles: Vec<&Profile> = names
         .iter()
         .filter_map(|name| REGISTRY.profile(name))
         .collect();
     let mut sentences = Unmeasured {
-        standing: profiles.iter().flat_map(|it| it.unmeasured()).collect(),
+        standing: profiles
+            .iter()
+            .flat_map(|profile| profile.unmeasured())
+            .collect(),
         ..Unmeasured::default()
     };
     let mut in_force = BTreeMap::new();
-    for skill in skills.selection.found.skills() {
-        let config = skills.configs.of(&skill[0].folder);
+    for skill in selection.workspace.found.skills() {
+        let config = selection.configs.of(&skill[0].folder);
         in_force.insert(config.folder.as_deref(), config);
     }
     for (folder, config) in &in_force {
@@ -231,10 +252,4 @@ fn unmeasured_by_levels(config: &Config, file: Option<&str>, profiles: &[&Profil
         }
     }
     sentences
-}
-
-/// Reads the value of `--profile`.
-fn profile_parser() -> impl TypedValueParser<Value = &'static Profile> {
-    PossibleValuesParser::new(REGISTRY.profile_names())
-        .try_map(|name| REGISTRY.profile(&name).ok_or("there is no such profile"))
 }

@@ -94,7 +94,7 @@ mod tests {
             assert_eq!(&text[mark], "日本.md");
             let whole = format!("{before}日本.md{after}");
             for word in text.trim_matches('…').split_whitespace() {
-                assert!(whole.split(' ').any(|it| it == word), "{text}");
+                assert!(whole.split(' ').any(|kept| kept == word), "{text}");
             }
         }
     }

@@ -84,20 +84,10 @@ fn and_more(what: &str, left_out: &[&Finding], width: Option<usize>) -> String {
     wrap(&line, width, "", "  ") + "\n"
 }
 
-/// `error[link-broken]`, in the severity's colour.
-fn label(finding: &Finding) -> String {
-    let label = format!("{}[{}]", finding.severity.name(), finding.rule);
-    match finding.severity {
-        Severity::Error => label.red().bold().to_string(),
-        Severity::Warning => label.yellow().bold().to_string(),
-        Severity::Note => label.cyan().bold().to_string(),
-    }
-}
-
 /// The message, the place, the source line and the fix.
 fn in_full(finding: &Finding, width: Option<usize>) -> String {
     let message = finding.message.to_string();
-    let headline = format!("{}: {}", label(finding), escape::line(&message));
+    let headline = format!("{}: {}", finding.label(), escape::line(&message));
     let mut out = wrap(&headline, width, "", "  ");
     out += &format!("  {} {}\n", "-->".blue().bold(), place(finding));
     if let Some(excerpt) = &finding.excerpt {
@@ -116,18 +106,6 @@ fn in_full(finding: &Finding, width: Option<usize>) -> String {
 fn place(finding: &Finding) -> String {
     let path = escape::line(&finding.path);
     format!("{path}:{}:{}", finding.line, finding.column)
-}
-
-/// One finding on one line.
-pub fn concise(finding: &Finding) -> String {
-    let (path, message) = (escape::line(&finding.path), finding.full_message());
-    format!(
-        "{path}:{}:{}: {} {}\n",
-        finding.line,
-        finding.column,
-        label(finding),
-        escape::line(&message)
-    )
 }
 
 /// What writing a baseline prints.

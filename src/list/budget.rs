@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::catalog::{Catalog, Entry};
 use crate::agent::claude_code::budget::{self, BUILT_IN_RANGE, Line, SMALL_WINDOW};
+use crate::catalog::{Catalog, Entry};
 use crate::output::Unmeasured;
 
 /// The report, and the JSON record.

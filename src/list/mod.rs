@@ -1,12 +1,10 @@
 //! `skills list`: the catalogue as a model is shown it, and what it costs.
 
 mod budget;
-pub mod catalog;
 mod table;
 
-use self::catalog::Catalog;
 use crate::agent::claude_code::budget::LARGE_WINDOW;
-use crate::check::Registry;
+use crate::catalog::Catalog;
 use crate::exit::Answer;
 use crate::fs::paths;
 use crate::machine::Machine;
@@ -64,8 +62,8 @@ fn parse_divisor(text: &str) -> Result<f64, &'static str> {
     }
 }
 
-pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
-    let scope = Scope::new(machine, &args.scope, registry)?;
+pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
+    let scope = Scope::new(machine, &args.scope)?;
     let mut catalog = Catalog::read(&scope, args.bytes_per_token)?;
     if args.json {
         catalog.add_powers(&scope);

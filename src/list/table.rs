@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use owo_colors::OwoColorize;
 
 use super::budget::{Cost, GIST, Report};
-use super::catalog::Entry;
 use crate::agent::claude_code::budget::{BUILT_IN_RANGE, SMALL_WINDOW};
 use crate::agent::claude_code::listing;
 use crate::agent::utf16_length;
+use crate::catalog::Entry;
 use crate::format::{clip, count, thousands};
 use crate::output::{Stream, escape, wrap};
 
@@ -99,11 +99,21 @@ fn costliest_skills(report: &Report) -> String {
     let mut skills: Vec<&Entry> = report.skills.iter().collect();
     skills.sort_by_key(|entry| Reverse(entry.listing_characters));
     let mut out = heading("Costliest in the listing");
-    out.extend(skills.iter().take(SKILLS_SHOWN).map(|it| skill_row(it)));
+    out.extend(
+        skills
+            .iter()
+            .take(SKILLS_SHOWN)
+            .map(|skill| skill_row(skill)),
+    );
     if skills.len() > SKILLS_SHOWN {
         skills.sort_by_key(|entry| Reverse(entry.body_tokens));
         out += &format!("\n{}\n", "Costliest to load".bold());
-        out.extend(skills.iter().take(OTHERS_SHOWN).map(|it| skill_row(it)));
+        out.extend(
+            skills
+                .iter()
+                .take(OTHERS_SHOWN)
+                .map(|skill| skill_row(skill)),
+        );
     }
     out + "\n"
 }

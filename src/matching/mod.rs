@@ -1,13 +1,7 @@
 //! `skills match`: ranking skills against a query by the words that they share.
 
-mod best;
-pub mod case_file;
-pub mod cases;
-pub mod evals;
 mod overlaps;
-pub mod ranking;
-pub mod terms;
-pub mod text;
+mod text;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,15 +9,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use self::ranking::Index;
-use crate::check::Registry;
+use crate::catalog::Catalog;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::paths;
-use crate::list::catalog::Catalog;
 use crate::machine::Machine;
 use crate::output::{self, Gate, Printed, Stream, Unmeasured};
 use crate::scope::{Paths, Scope};
+use crate::triggers::ranking::{self, Index};
+use crate::triggers::{case_file, cases, evals};
 
 /// The arguments of `skills match`.
 #[derive(clap::Args)]
@@ -140,11 +134,11 @@ impl Args {
     }
 }
 
-pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
+pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
     if args.evals {
-        return run_evals(machine, args, registry);
+        return run_evals(machine, args);
     }
-    let scope = Scope::new(machine, &args.paths(), registry)?;
+    let scope = Scope::new(machine, &args.paths())?;
     let Catalog {
         entries,
         unmeasured,
@@ -207,16 +201,16 @@ pub fn run(machine: &Machine, args: &Args, registry: &'static Registry) -> Answe
     }))
 }
 
-fn run_evals(machine: &Machine, args: &Args, registry: &'static Registry) -> Answer<Printed> {
+fn run_evals(machine: &Machine, args: &Args) -> Answer<Printed> {
     let given = args.paths();
     let revision = args.new_since.as_deref();
     let commit = revision.map(|revision| given.commit(&machine.cwd, revision));
     let commit = commit.transpose()?.map(Arc::new);
-    let scope = Scope::with_base(machine, &given, commit.clone(), registry)?;
+    let scope = Scope::with_base(machine, &given, commit.clone())?;
     let timeout = Duration::from_secs(args.timeout);
     let command = args.judge.as_deref();
     let judge = command.map(|command| evals::judge(command, timeout));
-    let report = evals::run(&scope, revision.zip(commit.as_deref()), judge.as_ref())?;
+    let report = evals::run(&scope, revision.zip(commit.as_ref()), judge.as_ref())?;
     Ok(print(args, &report, report.gate(), || {
         report.text(args.top)
     }))

@@ -2,11 +2,11 @@
 
 use owo_colors::OwoColorize;
 
-use super::cases::Verdict;
 use super::overlaps::Overlap;
-use super::ranking::Match;
 use crate::format::count;
 use crate::output::{Stream, escape, wrap};
+use crate::triggers::cases::Verdict;
+use crate::triggers::ranking::Match;
 
 /// Puts a line under the name in a row, past its score.
 const INDENT: &str = "        ";
@@ -80,38 +80,11 @@ pub fn cases(name: &str, verdicts: &[Verdict]) -> String {
             format!("{} ", "✗".red())
         };
         out += &wrap(&escape::line(&verdict.case.query), width, &mark, "  ");
-        out += &wrap(&escape::line(&outcome(verdict)), width, "    ", "    ");
+        out += &wrap(&escape::line(&verdict.outcome()), width, "    ", "    ");
     }
     let name = escape::line(name);
     let passed = verdicts.iter().filter(|verdict| verdict.passed).count();
     let cases = count(verdicts.len(), "case");
     out += &format!("\n{name}: {passed} of {cases} as expected.\n");
     out
-}
-
-/// What a case should have done, and what it did.
-pub fn outcome(verdict: &Verdict) -> String {
-    let mut text = format!("{}; {}", verdict.case.wanted(), who_won(verdict));
-    if verdict.case.should_trigger && !verdict.passed && !verdict.missing.is_empty() {
-        text += &format!("; missing words: {}", verdict.missing.join(", "));
-    }
-    text
-}
-
-pub fn who_won(verdict: &Verdict) -> String {
-    if verdict.triggered {
-        let mut text = format!("it came first on {}", verdict.words.join(", "));
-        if let Some(rival) = &verdict.rival
-            && rival.score == verdict.score
-        {
-            text += &format!(", in a tie with {}", rival.name);
-        }
-        return text;
-    }
-    let Some(rival) = &verdict.rival else {
-        return "no skill shares a word with it".to_owned();
-    };
-    let words = rival.words.join(", ");
-    let scores = format!("{:.2} to {:.2}", rival.score, verdict.score);
-    format!("{} won on {words} ({scores})", rival.name)
 }

@@ -13,9 +13,9 @@ use std::path::{Path, PathBuf};
 use serde::{Serialize, Serializer};
 
 use self::reader::Reader;
-use crate::agent::claude_code::{self, plugin_parts};
+use crate::agent::claude_code::plugin_parts;
 use crate::fs::{self, Files, paths};
-use crate::skill::{Bundle, Folders, Form, Location, Skill};
+use crate::workspace::{Bundle, Folders, Form, Item};
 
 /// What every report of powers says of them.
 pub const BOUND: &str = "Powers are what the files declare or name, as Claude Code reads them. They \
@@ -102,12 +102,8 @@ pub type Show<'a> = &'a dyn Fn(&Path) -> String;
 
 impl Inventory {
     /// The skill's own powers. `bundled` are its other files, each from its folder.
-    pub fn of_skill(
-        skill: &Skill<'_>,
-        bundled: &[PathBuf],
-        plugin_root: Option<&Path>,
-        show: Show<'_>,
-    ) -> Self {
+    pub fn of_skill(skill: &Item<'_>, bundled: &[PathBuf], show: Show<'_>) -> Self {
+        let plugin_root = skill.location.plugin_root();
         let mut reader = Reader::new(skill.files(), plugin_root, show);
         reader.add_body(&skill.body, &skill.location.path());
         for relative in bundled {
@@ -127,18 +123,12 @@ impl Inventory {
     }
 
     /// The same with all that its folder holds.
-    pub fn of_location(
-        files: &dyn Files,
-        location: &Location,
-        plugin_root: Option<&Path>,
-        show: Show<'_>,
-    ) -> Self {
-        let skill = Skill::load(files, location, &claude_code::AGENT);
-        let bundled = match location.form {
-            Form::Flat | Form::Command => Vec::new(),
-            _ => files_in(files, skill.folder(), &skill.body.path, &|_| true).files,
+    pub fn of_folder(skill: &Item<'_>, show: Show<'_>) -> Self {
+        let bundled = match skill.location.form {
+            Form::Flat | Form::File => Vec::new(),
+            _ => files_in(skill.files(), skill.folder(), &skill.body.path, &|_| true).files,
         };
-        Self::of_skill(&skill, &bundled, plugin_root, show)
+        Self::of_skill(skill, &bundled, show)
     }
 
     /// With the powers of `other` too.
@@ -159,7 +149,7 @@ impl Inventory {
     fn settled(mut self) -> Self {
         let mut seen = HashSet::new();
         self.powers
-            .retain(|it| seen.insert((it.kind, it.value.clone(), it.when.clone())));
+            .retain(|power| seen.insert((power.kind, power.value.clone(), power.when.clone())));
         self.powers.sort_by_key(|power| power.kind);
         self
     }
@@ -178,7 +168,8 @@ pub fn files_in(
         if !is_wanted(path) {
             return false;
         }
-        let is_private = entry.linked && entry.kind == fs::Kind::Folder && !files.may_quote(path);
+        let is_private =
+            entry.linked && entry.kind == fs::FileKind::Folder && !files.may_quote(path);
         if is_private {
             private_links.borrow_mut().push(paths::relative(path, top));
         }

@@ -1,89 +1,58 @@
 //! What a plugin may do apart from its skills.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::reader::Reader;
 use super::{Inventory, Kind, Show};
+use crate::agent::Plugin;
 use crate::agent::claude_code::hook_table::Table;
-use crate::agent::claude_code::marketplace::{Entry, Marketplace};
-use crate::agent::claude_code::{self, manifest, plugin_hooks, plugin_parts};
-use crate::agent::settings_file::{self, IfInvalid, SettingsFile};
+use crate::agent::claude_code::plugin_parts::{self, Part};
+use crate::agent::claude_code::{self, manifest};
+use crate::agent::settings_file::SettingsFile;
 use crate::fs::{Files, paths};
-use crate::skill::is_markdown;
 use crate::syntax::Document;
-use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
+use crate::workspace::is_markdown;
 
-/// A part of a plugin that starts programs. A manifest holds it, or names the files that do.
-struct Part {
-    /// The keys that lead to it in a manifest.
-    keys: &'static [&'static str],
-    default_file: &'static str,
-    add: fn(&mut Reader<'_>, &SettingsFile, &Node),
-}
+/// Adds the powers in one table of a part.
+type Add = fn(&mut Reader<'_>, &SettingsFile, &Node);
 
-const HOOKS: Part = Part {
-    keys: &["hooks"],
-    default_file: plugin_hooks::DEFAULT_FILE,
-    add: add_hooks,
-};
-const OTHER_PARTS: [Part; 4] = [
-    Part {
-        keys: &["mcpServers"],
-        default_file: plugin_parts::SERVERS,
-        add: add_servers,
-    },
-    Part {
-        keys: &["lspServers"],
-        default_file: ".lsp.json",
-        add: add_servers,
-    },
-    Part {
-        keys: &["monitors"],
-        default_file: MONITORS,
-        add: add_monitors,
-    },
-    Part {
-        keys: &["experimental", "monitors"],
-        default_file: MONITORS,
-        add: add_monitors,
-    },
+/// The parts beside hooks that start programs.
+const PROGRAMS: [(&Part, Add); 4] = [
+    (&plugin_parts::MCP_SERVERS, add_servers),
+    (&plugin_parts::LSP_SERVERS, add_servers),
+    (&plugin_parts::MONITORS, add_monitors),
+    (&plugin_parts::EXPERIMENTAL_MONITORS, add_monitors),
 ];
-const MONITORS: &str = "monitors/monitors.json";
-
-/// The files that describe one plugin.
-struct Manifests<'a> {
-    root: &'a Path,
-    own: Option<SettingsFile>,
-    marketplaces: Vec<Marketplace>,
-}
+const NOT_JSON: &str = "it cannot be read as JSON";
 
 impl Inventory {
-    /// What the plugin at `root` adds to each of its skills: its hooks, and what those run.
-    pub fn of_plugin(files: &dyn Files, root: &Path, show: Show<'_>) -> Self {
-        let mut reader = Reader::new(files, Some(root), show);
-        Manifests::open(&mut reader, root, &[]).add_part(&mut reader, &HOOKS);
-        reader.inventory.settled()
+    /// What `plugin` adds to each of its skills: its hooks, and what those run.
+    pub fn of_plugin(files: &dyn Files, plugin: &Plugin, show: Show<'_>) -> Self {
+        with_hooks(files, plugin, show).inventory.settled()
     }
 
     /// All that it may do apart from any skill. `parts` are the files of it that count, each from
-    /// `root`, and `marketplaces` are the tops of those that offer it.
-    pub fn of_parts(
-        files: &dyn Files,
-        root: &Path,
-        parts: &[&Path],
-        marketplaces: &[&Path],
-        show: Show<'_>,
-    ) -> Self {
-        let mut reader = Reader::new(files, Some(root), show);
-        let manifests = Manifests::open(&mut reader, root, marketplaces);
-        for part in [&HOOKS].into_iter().chain(&OTHER_PARTS) {
-            manifests.add_part(&mut reader, part);
+    /// its top.
+    pub fn of_parts(files: &dyn Files, plugin: &Plugin, parts: &[&Path], show: Show<'_>) -> Self {
+        let mut reader = with_hooks(files, plugin, show);
+        for (part, add) in PROGRAMS {
+            add_part(&mut reader, plugin, part, add);
         }
-        let command_places = manifests.add_inline_commands(&mut reader);
+        for (file, value) in plugin.values(&["commands"]) {
+            for (name, command) in value.items().iter().flat_map(Node::entries) {
+                as_command(&mut reader, name, |reader| {
+                    add_inline_command(reader, file, command)
+                });
+            }
+        }
+        let command_places: Vec<PathBuf> = plugin
+            .prompts(files, "commands")
+            .into_iter()
+            .map(|(place, _)| place)
+            .collect();
         for relative in parts {
-            let file = paths::join(root, relative);
+            let file = paths::join(&plugin.root, relative);
             if is_markdown(&file) && command_places.iter().any(|place| file.starts_with(place)) {
                 let body =
                     Document::with_fields(files.read(&file), &claude_code::AGENT.frontmatter);
@@ -97,103 +66,25 @@ impl Inventory {
     }
 }
 
-impl<'a> Manifests<'a> {
-    fn open(reader: &mut Reader<'_>, root: &'a Path, marketplaces: &[&Path]) -> Self {
-        let opened = marketplaces.iter().filter_map(|&top| {
-            let file = open(reader, Marketplace::path(top))?;
-            Some(Marketplace {
-                root: top.to_owned(),
-                file,
-            })
-        });
-        Self {
-            root,
-            marketplaces: opened.collect(),
-            own: open(reader, manifest::path(root)),
-        }
+/// A file that is there and cannot be used is noted, since the client may read more than we do.
+fn with_hooks<'a>(files: &'a dyn Files, plugin: &'a Plugin, show: Show<'a>) -> Reader<'a> {
+    let mut reader = Reader::new(files, Some(&plugin.root), show);
+    let manifest = manifest::path(&plugin.root);
+    if plugin.manifest.is_none() && files.kind(&manifest).is_ok() {
+        reader.add_unread(&manifest, NOT_JSON);
     }
-
-    /// What each of them holds under `keys`, with its file.
-    fn values(&self, keys: &[&str]) -> Vec<(&SettingsFile, &Node)> {
-        let entries = self.marketplaces.iter().flat_map(Marketplace::entries);
-        let entries = entries.filter(|entry| entry.meant_folder().as_deref() == Some(self.root));
-        let owners = entries.map(|Entry { marketplace, node }| (&marketplace.file, node));
-        let owners = self.own.iter().map(|file| (file, &file.root)).chain(owners);
-        owners
-            .filter_map(|(file, owner)| {
-                Some((
-                    file,
-                    keys.iter().try_fold(owner, |node, key| node.get(key))?,
-                ))
-            })
-            .collect()
-    }
-
-    fn add_part(&self, reader: &mut Reader<'_>, part: &Part) {
-        let mut named = BTreeSet::from([self.root.join(part.default_file)]);
-        for (file, value) in self.values(part.keys) {
-            for item in value.items() {
-                match item.string() {
-                    Some(path) if path.ends_with(".json") => {
-                        named.extend(manifest::inside(self.root, item))
-                    }
-                    _ => (part.add)(reader, file, item),
-                }
-            }
-        }
-        for path in named {
-            let Some(file) = open(reader, path) else {
-                continue;
-            };
-            // A file may repeat the manifest's key, and one of hooks must.
-            let held = file
-                .get(part.keys)
-                .or(Some(&file.root).filter(|_| part.keys != HOOKS.keys));
-            for item in held.map_or(&[][..], Node::items) {
-                (part.add)(reader, &file, item);
-            }
-            reader.inventory.plugin_files.insert(file.path);
-        }
-    }
-
-    /// Adds what the manifests themselves give commands, and returns where the commands' files are.
-    fn add_inline_commands(&self, reader: &mut Reader<'_>) -> Vec<PathBuf> {
-        let values = self.values(&["commands"]);
-        if values.is_empty() {
-            return vec![self.root.join("commands")];
-        }
-        let mut places = Vec::new();
-        for (file, value) in values {
-            for item in value.items() {
-                places.extend(manifest::inside(self.root, item));
-                for (name, command) in item.entries() {
-                    places.extend(
-                        command
-                            .get("source")
-                            .and_then(|source| manifest::inside(self.root, source)),
-                    );
-                    as_command(reader, name, |reader| {
-                        add_inline_command(reader, file, command)
-                    });
-                }
-            }
-        }
-        places
-    }
+    add_part(&mut reader, plugin, &plugin_parts::HOOKS, add_hooks);
+    reader
 }
 
-/// A file that is there and cannot be used is noted, since the client may read more than we do.
-fn open(reader: &mut Reader<'_>, path: PathBuf) -> Option<SettingsFile> {
-    let reading = settings_file::read_any(
-        reader.files,
-        path.clone(),
-        Format::Jsonc,
-        IfInvalid::Ignores,
-    );
-    reading.unwrap_or_else(|_| {
-        reader.add_unread(&path, "it cannot be read as JSON");
-        None
-    })
+fn add_part(reader: &mut Reader<'_>, plugin: &Plugin, part: &Part, add: Add) {
+    let opened = plugin.visit(reader.files, part, &mut |file, table| {
+        add(reader, file, table)
+    });
+    reader.inventory.plugin_files.extend(opened.read);
+    for file in &opened.unreadable {
+        reader.add_unread(file, NOT_JSON);
+    }
 }
 
 /// One command's grant is not another's, so each is marked with its command.

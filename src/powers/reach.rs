@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use super::programs;
 use crate::agent::claude_code::plugin_parts;
 use crate::fs::{Files, paths};
-use crate::skill::is_markdown;
 use crate::syntax::text;
+use crate::workspace::is_markdown;
 
 /// The folders at a plugin's top that serve its authors.
 const AUTHORS_FOLDERS: [&str; 5] = ["docs", "evals", "examples", "test", "tests"];
 
-/// One plugin, less its skills.
-pub struct Plugin<'a> {
+/// The files of one plugin, less its skills.
+pub struct PluginFiles<'a> {
     pub files: &'a dyn Files,
     pub root: &'a Path,
     /// Each of its files, from `root`.
@@ -23,10 +23,9 @@ pub struct Plugin<'a> {
     pub is_whole_repository: bool,
 }
 
-impl<'a> Plugin<'a> {
-    /// The files that serve its users for where they are.
-    pub fn placed(&self) -> BTreeSet<&'a Path> {
-        let places = plugin_parts::places(self.files, self.root);
+impl<'a> PluginFiles<'a> {
+    /// The files that serve its users for where they are, given the `places` that it declares.
+    pub fn placed(&self, places: &BTreeSet<PathBuf>) -> BTreeSet<&'a Path> {
         let is_placed = |file: &&Path| {
             let is_in_place = places
                 .iter()

@@ -7,9 +7,9 @@ use crate::agent::claude_code::hook_table::Table;
 use crate::agent::claude_code::{grants, invocation, plugin_parts};
 use crate::format;
 use crate::fs::{Files, NOT_QUOTED, paths};
-use crate::skill::is_markdown;
 use crate::syntax::text::{self, Locator};
 use crate::syntax::{Document, edit};
+use crate::workspace::is_markdown;
 
 /// Gathers one inventory.
 pub struct Reader<'a> {

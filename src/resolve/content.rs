@@ -79,7 +79,7 @@ fn unusual_yaml(agent: &Agent, body: &Document) -> Option<Cause> {
     }
     for (start, line) in text::lines(&body.text, body.front.block.clone()) {
         let is_tagged = KeyLine::of(start, line)
-            .is_some_and(|it| it.value.starts_with('!') && !it.key.trim().contains(' '));
+            .is_some_and(|pair| pair.value.starts_with('!') && !pair.key.trim().contains(' '));
         let what = if is_tagged {
             "a YAML tag"
         } else if line.contains(is_unusual) {

@@ -3,21 +3,22 @@
 //! A skill's place and content decide the first part, which is the same on every machine: [`fate`].
 //! Rivals, settings and the budget of one machine decide the rest: [`Survey`].
 
+mod candidate;
 mod content;
+mod listing;
 pub mod names;
-mod outlook;
 mod placement;
 mod strays;
 mod survey;
 
 use std::path::Path;
 
-pub use self::outlook::{Outlook, Resolved};
+pub use self::listing::{Listing, Resolved};
 pub use self::placement::misplacement;
 pub use self::survey::Survey;
 use crate::agent::{Cause, CauseKind, Place};
-use crate::skill::Skill;
 use crate::syntax::Document;
+use crate::workspace::{Item, Kind};
 
 /// What one agent does with one skill.
 #[derive(Clone, Debug)]
@@ -103,10 +104,13 @@ impl Fate {
     }
 }
 
-/// The fate of a skill in the agent that read it, by its own place and content.
-pub fn fate(skill: &Skill<'_>) -> Fate {
-    let source = skill.source();
-    let fields = (skill.agent.fields)(&source);
-    let misplaced = misplacement(skill.files(), skill.agent, skill.location);
-    content::fate(skill.agent, &source, &fields, misplaced)
+/// The fate of an item in the agent that read it, by its own place and content.
+pub fn fate(item: &Item<'_>) -> Fate {
+    if !matches!(item.kind(), Kind::Skill | Kind::Command) {
+        return Fate::Listed;
+    }
+    let source = item.source();
+    let fields = (item.agent.fields)(&source);
+    let misplaced = misplacement(item.files(), item.agent, item.location);
+    content::fate(item.agent, &source, &fields, misplaced)
 }

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::hash::Hash;
 use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::Fate;
 use crate::agent::names::normalize;
+use crate::agent::{Agent, Clash};
 use crate::format;
-use crate::skill::{Location, Skill};
+use crate::workspace::{Item, Location};
 
 /// A bound on the memory that one name takes.
 const LONGEST_KEPT: usize = 256;
@@ -19,6 +22,10 @@ pub struct Claim<'a> {
     pub agent: &'static str,
     pub namespace: &'a Path,
     pub name: String,
+    /// Whether it keeps a later skill from the name.
+    pub holds_name: bool,
+    /// Where it stands among the claims to the name: the least has most right.
+    pub rank: Rank<'a>,
     /// The skill's own location, whichever link the claim was made through.
     pub owner: &'a Location,
 }
@@ -32,7 +39,7 @@ pub struct Rival<'a> {
 }
 
 /// The names by which its agent reaches the skill.
-pub fn answers_to(skill: &Skill<'_>) -> Vec<String> {
+pub fn answers_to(skill: &Item<'_>) -> Vec<String> {
     let folder = normalize(&skill.location.name());
     let Some(declared) = skill.field("name") else {
         return vec![folder];
@@ -48,31 +55,60 @@ pub fn answers_to(skill: &Skill<'_>) -> Vec<String> {
 /// The rivals of the skills that lose a name, by the loser's body.
 pub type Rivals<'a> = HashMap<&'a OsStr, Vec<Rival<'a>>>;
 
-/// The skill whose folder has the name has most right to it, and otherwise the first by path.
+/// Whether the skill's folder has another name, and then that folder as the agent reaches it.
+pub type Rank<'a> = (bool, &'a Path);
+
+/// A real agent that goes by `name` takes the first by path, whatever the folders are called.
+pub fn rank<'a>(agent: &Agent, location: &'a Location, name: &str) -> Rank<'a> {
+    let minds_folder = agent.names.from_folder || !agent.is_real();
+    (minds_folder && location.name() != name, &location.folder)
+}
+
+/// The one contest for names. Each of the `claims` stands in order of precedence, with whether it
+/// keeps a later one from its name. For each, this gives the index of the claim that beats it.
+pub fn winners<N: Eq + Hash>(
+    claims: impl IntoIterator<Item = Option<(N, bool)>>,
+) -> Vec<Option<usize>> {
+    let mut holders: HashMap<N, usize> = HashMap::new();
+    let mut winners = Vec::new();
+    for (index, claim) in claims.into_iter().enumerate() {
+        let winner = claim
+            .as_ref()
+            .and_then(|(name, _)| holders.get(name).copied());
+        if let (None, Some((name, true))) = (winner, claim) {
+            holders.insert(name, index);
+        }
+        winners.push(winner);
+    }
+    winners
+}
+
+/// Whether a skill with this `fate` keeps a later one from its name.
+pub fn holds_name(agent: &Agent, fate: &Fate) -> bool {
+    agent.names.clash != Clash::FirstOfferedWins || fate.is_offered()
+}
+
+/// Settles the `claims` within each folder of skills.
 pub fn rivals(mut claims: Vec<Claim<'_>>) -> Rivals<'_> {
-    claims.par_sort_unstable_by(|a, b| {
-        (a.contest(), a.owner.file.as_os_str()).cmp(&(b.contest(), b.owner.file.as_os_str()))
-    });
+    claims.par_sort_unstable_by(|a, b| (a.contest(), a.rank).cmp(&(b.contest(), b.rank)));
+    let winners = winners(
+        claims
+            .iter()
+            .map(|claim| Some((claim.contest(), claim.holds_name))),
+    );
     let mut rivals = Rivals::new();
-    for contest in claims.chunk_by(|a, b| a.contest() == b.contest()) {
-        let [first, _, ..] = contest else { continue };
-        let by_folder = contest
-            .iter()
-            .find(|claim| claim.owner.name() == claim.name);
-        let winner = by_folder.unwrap_or(first);
-        for loser in contest
-            .iter()
-            .filter(|claim| claim.owner.file != winner.owner.file)
+    for (loser, winner) in claims.iter().zip(winners) {
+        if let Some(winner) = winner.map(|index| &claims[index])
+            && winner.owner.file != loser.owner.file
         {
-            let rival = Rival {
-                agent: winner.agent,
-                name: winner.name.clone(),
-                location: winner.owner,
-            };
             rivals
                 .entry(loser.owner.file.as_os_str())
                 .or_default()
-                .push(rival);
+                .push(Rival {
+                    agent: winner.agent,
+                    name: winner.name.clone(),
+                    location: winner.owner,
+                });
         }
     }
     rivals

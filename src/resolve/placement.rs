@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agent::{Agent, BODY, BodyAtTop, Cause, CauseKind};
 use crate::fs::{Files, paths};
-use crate::skill::{Form, Location};
+use crate::workspace::{Form, Location};
 
 /// Where a body stands.
 pub struct Position<'a> {
@@ -68,7 +68,7 @@ impl Position<'_> {
         if let Some(cause) = self
             .below
             .as_ref()
-            .and_then(|it| self.out_of_reach(agent, it))
+            .and_then(|below| self.out_of_reach(agent, below))
         {
             return Some(cause);
         }
@@ -83,8 +83,8 @@ impl Position<'_> {
         let name = self.folder_name();
         let mut reserved = layout.reserved_folders.iter();
         if !self.is_in_plugin
-            && self.form != Form::Command
-            && reserved.any(|it| name.eq_ignore_ascii_case(it))
+            && self.form != Form::File
+            && reserved.any(|reserved| name.eq_ignore_ascii_case(reserved))
         {
             let reason = format!("the folder name `{name}` is reserved");
             return Some(Cause::new(
@@ -122,7 +122,7 @@ impl Position<'_> {
     fn out_of_reach(&self, agent: &Agent, below: &Below<'_>) -> Option<Cause> {
         let layout = &agent.layout;
         let path = self.path.strip_prefix(below.root).unwrap_or(self.path);
-        let path = if self.form == Form::Command {
+        let path = if self.form == Form::File {
             path
         } else {
             path.parent().unwrap_or(path)
@@ -139,7 +139,7 @@ impl Position<'_> {
                 fix,
             ));
         }
-        if self.form == Form::Command {
+        if self.form == Form::File {
             return None;
         }
         if layout.body_at_top == BodyAtTop::TheOnlySkill && below.has_body_at_top && below.depth > 0

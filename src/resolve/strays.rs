@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::outlook::with_source;
+use super::candidate::Candidate;
+use super::listing::with_source;
 use super::{Resolved, content};
 use crate::agent::setup::{Content, Scope, Setup};
 use crate::agent::{self, Agent, Cause, CauseKind, SHARED_FOLDER};
 use crate::fs::{Files, paths};
 use crate::machine::Machine;
-use crate::skill::scan::{Search, Starts};
-use crate::skill::{Candidate, Form};
+use crate::workspace::Form;
+use crate::workspace::search::{Search, Starts};
 
 /// A skill that any agent could load, if it looked there.
 #[derive(Clone, Copy)]
@@ -44,20 +45,14 @@ impl Elsewhere {
             excluded: known,
         };
         let mut found = search.run_from(Starts::new(files, true), starts);
-        let samples = found.take_samples(top, &|path| starts.iter().any(|it| it == path));
+        let samples = found.take_samples(top, &|path| starts.iter().any(|start| start == path));
         let skills = found
             .skills()
             .into_par_iter()
             .map(|locations| &locations[0]);
         let skills = skills.filter(|location| location.form == Form::Folder);
         let read = skills.map(|location| Self {
-            candidate: Candidate::read(
-                location.path(),
-                location.file.clone(),
-                location.name(),
-                location.form,
-                location.file_is_link,
-            ),
+            candidate: Candidate::read(location.clone()),
             origin: location.namespace().to_owned(),
             is_in_plugin: location.plugin().is_some(),
         });
@@ -86,7 +81,7 @@ impl Stray<'_> {
             (fields.name, fate)
         });
         Resolved {
-            name: name.unwrap_or_else(|| candidate.path_name.clone()),
+            name: name.unwrap_or_else(|| candidate.location.name()),
             path: Some(candidate.path.clone()),
             file: Some(candidate.file.clone()),
             scope: self.scope,
@@ -104,7 +99,10 @@ impl Stray<'_> {
             _ => None,
         };
         let folder = folder.unwrap_or_else(|| agent.advised_folder().to_owned());
-        let link = format!("link to it from {folder}/{}", self.candidate.path_name);
+        let link = format!(
+            "link to it from {folder}/{}",
+            self.candidate.location.name()
+        );
         let name = agent.name;
         let (reason, fix) = if self.is_in_plugin && agent.layout.plugins.is_some() {
             (

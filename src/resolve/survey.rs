@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::outlook::{Outlook, outlook};
+use super::candidate::Candidate;
+use super::listing::{Listing, listing};
 use super::strays::{Elsewhere, Stray};
 use crate::agent::setup::{Content, Scope, Setup, SkillSource};
 use crate::agent::{AGENTS, Agent};
-use crate::fs::paths;
+use crate::fs::{Disk, paths};
 use crate::git::Checkout;
 use crate::machine::Machine;
-use crate::skill::scan::set_aside_sentence;
-use crate::skill::{Candidate, Candidates, Form};
+use crate::workspace::Form;
+use crate::workspace::search::set_aside_sentence;
+use crate::workspace::sources::Held;
 
 /// What some agents would do if they started now, in the machine's working directory.
 pub struct Survey {
-    pub outlooks: Vec<Outlook>,
+    pub listings: Vec<Listing>,
     /// What files never tell, in sentences.
     pub blind_spots: Vec<&'static str>,
     /// What they do not tell on this machine.
@@ -43,6 +45,12 @@ type SourceKey = (PathBuf, Content);
 /// What each source holds.
 struct Holdings(HashMap<SourceKey, Candidates>);
 
+/// What one source holds, read.
+struct Candidates {
+    files: Vec<Candidate>,
+    unseen: Vec<(PathBuf, String)>,
+}
+
 impl Survey {
     /// `also` are paths of skills to answer for, wherever they are.
     pub fn of(
@@ -57,7 +65,11 @@ impl Survey {
                 let setup = (agent.client?.setup)(machine, model);
                 Some(Reader {
                     agent,
-                    folders: setup.sources.iter().map(|it| it.path.clone()).collect(),
+                    folders: setup
+                        .sources
+                        .iter()
+                        .map(|source| source.path.clone())
+                        .collect(),
                     setup,
                     is_asked: agents.contains(&agent),
                 })
@@ -76,7 +88,7 @@ impl Survey {
         let known: HashSet<&Path> = readers
             .iter()
             .flat_map(Reader::sources)
-            .map(|it| &*it.path)
+            .map(|source| &*source.path)
             .collect();
         let top = checkout.unwrap_or(&machine.cwd);
         let (holdings, (elsewhere, samples)) = rayon::join(
@@ -99,11 +111,14 @@ impl Survey {
                 .flat_map(|reader| reader.setup.unmeasured.clone()),
         );
         Self {
-            outlooks: asked
+            listings: asked
                 .par_iter()
-                .map(|it| it.outlook(&holdings, &strays, machine))
+                .map(|reader| reader.listing(&holdings, &strays, machine))
                 .collect(),
-            blind_spots: asked.iter().filter_map(|it| it.setup.blind_spots).collect(),
+            blind_spots: asked
+                .iter()
+                .filter_map(|reader| reader.setup.blind_spots)
+                .collect(),
             unmeasured,
             unseen: holdings.unseen(),
         }
@@ -119,7 +134,7 @@ impl Reader {
             .filter(|source| self.is_asked || is_portable(source))
     }
 
-    fn outlook(&self, holdings: &Holdings, strays: &[Stray<'_>], machine: &Machine) -> Outlook {
+    fn listing(&self, holdings: &Holdings, strays: &[Stray<'_>], machine: &Machine) -> Listing {
         let mut seen = HashSet::new();
         let mut sources = Vec::new();
         for source in &self.setup.sources {
@@ -127,19 +142,19 @@ impl Reader {
                 sources.push((source, self.candidates(holdings, source)));
             }
         }
-        let mut outlook = outlook(self.agent, &self.setup, &sources);
+        let mut listing = listing(self.agent, &self.setup, &sources);
 
         let met = sources.iter().flat_map(|(_, candidates)| candidates);
         let mut met: HashSet<&Path> = met.map(|candidate| &*candidate.file).collect();
         let unmet: Vec<&Stray<'_>> = strays
             .iter()
-            .filter(|it| met.insert(&it.candidate.file))
+            .filter(|stray| met.insert(&stray.candidate.file))
             .collect();
         let unmet = unmet
             .par_iter()
-            .map(|it| it.resolve(self.agent, &self.setup, machine));
-        outlook.skills.par_extend(unmet);
-        outlook
+            .map(|stray| stray.resolve(self.agent, &self.setup, machine));
+        listing.skills.par_extend(unmet);
+        listing
     }
 
     /// A folder may hold another of the agent's sources, such as its built-ins or a plugin.
@@ -148,11 +163,11 @@ impl Reader {
         // In order of path, what lies inside a folder follows it directly.
         let later = self.folders.range::<PathBuf, _>(&source.path..).skip(1);
         let inner: Vec<&PathBuf> = later
-            .take_while(|it| !files.is_empty() && it.starts_with(&source.path))
+            .take_while(|folder| !files.is_empty() && folder.starts_with(&source.path))
             .collect();
         files
             .iter()
-            .filter(|it| !inner.iter().any(|inner| it.path.starts_with(inner)))
+            .filter(|candidate| !inner.iter().any(|inner| candidate.path.starts_with(inner)))
             .collect()
     }
 }
@@ -169,10 +184,13 @@ fn is_portable(source: &SkillSource) -> bool {
 impl Holdings {
     fn of(readers: &[Reader]) -> Self {
         let sources = readers.iter().flat_map(Reader::sources);
-        let distinct: HashMap<SourceKey, &SkillSource> = sources.map(|it| (key(it), it)).collect();
-        let read = distinct
-            .into_par_iter()
-            .map(|(key, it)| (key, Candidates::of(&it.path, &it.holds)));
+        let distinct: HashMap<SourceKey, &SkillSource> =
+            sources.map(|source| (key(source), source)).collect();
+        let read = distinct.into_par_iter().map(|(key, source)| {
+            let Held { locations, unseen } = Held::in_source(&Disk, &source.path, &source.holds);
+            let files = locations.into_par_iter().map(Candidate::read).collect();
+            (key, Candidates { files, unseen })
+        });
         Self(read.collect())
     }
 
@@ -190,10 +208,10 @@ impl Holdings {
                 .setup
                 .sources
                 .iter()
-                .filter(|it| is_portable(it) && seen.insert(&it.path))
+                .filter(|source| is_portable(source) && seen.insert(&source.path))
             {
                 for candidate in reader.candidates(self, source) {
-                    if candidate.form == Form::Folder {
+                    if candidate.location.form == Form::Folder {
                         strays.push(Stray {
                             candidate,
                             origin: &source.path,
@@ -208,7 +226,11 @@ impl Holdings {
     }
 
     fn unseen(&self) -> Vec<(PathBuf, String)> {
-        let mut unseen: Vec<_> = self.0.values().flat_map(|it| it.unseen.clone()).collect();
+        let mut unseen: Vec<_> = self
+            .0
+            .values()
+            .flat_map(|held| held.unseen.clone())
+            .collect();
         unseen.sort();
         unseen.dedup();
         unseen

@@ -11,6 +11,7 @@ pub static BODY_TOO_LONG: Rule = Rule {
         only when needed. The `headings` standard holds a router to 100 lines.",
     source: SPECIFICATION,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("«500×A line.\n»")],
     passes: &[Body("«490×A line.\n»")],
@@ -46,6 +47,7 @@ pub static FENCE_UNCLOSED: Rule = Rule {
         meant.",
     source: COMMONMARK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("```sh\nsort app.log\n\n## Next")],
     passes: &[Body("````md\n```sh\nsort app.log\n```\n````")],
@@ -54,12 +56,12 @@ pub static FENCE_UNCLOSED: Rule = Rule {
 
 fn unclosed_fences(cx: &Context<'_>) -> Vec<Hit> {
     let suspects = cx
-        .skill
+        .item
         .documents()
         .filter(|document| document.may_leave_fence_open());
     hits(suspects.filter_map(|document| {
         let hit = unclosed_fence(document)?;
-        let hides_steps = cx.skill.is_body(document)
+        let hides_steps = cx.item.is_body(document)
             && document.slice(&hit.span).contains("\n##")
             && !ends_outer_fence(document);
         Some(hit.note_if(!hides_steps))
@@ -79,7 +81,7 @@ fn ends_outer_fence(document: &Document) -> bool {
         && (lines.any(|line| line.contains("```") || line.contains("~~~"))
             || earlier
                 .iter()
-                .any(|it| matches!(it.language(), "md" | "markdown")))
+                .any(|block| matches!(block.language(), "md" | "markdown")))
 }
 
 /// Only a file's last block can run to its end.

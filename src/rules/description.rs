@@ -15,6 +15,7 @@ pub static DESCRIPTION_MISSING: Rule = Rule {
         In a plugin, Claude Code leaves such a skill out of its listing.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Front("name: tidy")],
     passes: &[Description("\n  Tidies\n  logs.")],
@@ -22,10 +23,10 @@ pub static DESCRIPTION_MISSING: Rule = Rule {
 };
 
 fn missing(cx: &Context<'_>) -> Vec<Hit> {
-    if cx.skill.field("description").is_some() || is_missing_for_another_cause(cx) {
+    if cx.item.field("description").is_some() || is_missing_for_another_cause(cx) {
         return Vec::new();
     }
-    let listed = cx.skill.fields().description.unwrap_or_default();
+    let listed = cx.item.fields().description.unwrap_or_default();
     let otherwise = if cx.fate.is_due_to(CauseKind::Undescribed) {
         UNLISTED.into()
     } else if listed.trim().is_empty() {
@@ -65,6 +66,7 @@ pub static DESCRIPTION_TOO_LONG: Rule = Rule {
         descriptions, which is reported for the skills of a Codex plugin.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Description("«1537×x»")],
     passes: &[Description("«1024×語»")],
@@ -72,7 +74,7 @@ pub static DESCRIPTION_TOO_LONG: Rule = Rule {
 };
 
 fn too_long(cx: &Context<'_>) -> Vec<Hit> {
-    let (Some(limit), Some(text)) = (cx.agent.description_limit, cx.skill.fields().description)
+    let (Some(limit), Some(text)) = (cx.agent.description_limit, cx.item.fields().description)
     else {
         return Vec::new();
     };
@@ -104,6 +106,7 @@ pub static DESCRIPTION_MARKUP: Rule = Rule {
     explanation: "An upload to claude.ai or the API refuses `<` and `>` there.",
     source: UPLOADS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Description("Tidies <log> files.")],
     passes: &[Description(">-\n  Tidies log files.")],
@@ -112,7 +115,7 @@ pub static DESCRIPTION_MARKUP: Rule = Rule {
 
 fn markup(cx: &Context<'_>) -> Vec<Hit> {
     if !cx
-        .skill
+        .item
         .field("description")
         .is_some_and(|text| text.contains(['<', '>']))
     {

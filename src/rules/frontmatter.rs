@@ -2,7 +2,7 @@
 
 use super::frontmatter_fixes;
 use super::prelude::*;
-use crate::agent::claude_code::{self, listing, plugin_parts};
+use crate::agent::claude_code::{self, listing};
 use crate::agent::specification;
 use crate::syntax::frontmatter::{Frontmatter, FrontmatterError};
 
@@ -15,6 +15,7 @@ pub static FRONTMATTER_MISSING: Rule = Rule {
         names it. Other loaders do not load it.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[File("SKILL.md", "# Tidy")],
     passes: &[],
@@ -35,13 +36,10 @@ fn missing(cx: &Context<'_>) -> Vec<Hit> {
 
 /// Whether a command of the plugin names the skill. Claude Code loads one that it does not list.
 fn is_reached_by_a_command(cx: &Context<'_>) -> bool {
-    let (location, files) = (cx.skill.location, cx.skill.files());
-    let Some(root) = location
-        .plugin_root()
-        .filter(|_| *cx.agent == claude_code::AGENT)
-    else {
+    let location = cx.item.location;
+    if location.plugin().is_none() || *cx.agent != claude_code::AGENT {
         return false;
-    };
+    }
     let name = location.name();
     let mentions = [
         format!("skills/{name}/"),
@@ -49,10 +47,9 @@ fn is_reached_by_a_command(cx: &Context<'_>) -> bool {
         format!("`{name}`"),
         format!("{name} skill"),
     ];
-    plugin_parts::command_files(files, root).iter().any(|file| {
-        let bytes = files.read(file).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        mentions.iter().any(|it| text.contains(it))
+    cx.item.names().commands().iter().any(|command| {
+        let text = cx.item.workspace.text(&command.file);
+        mentions.iter().any(|mention| text.contains(mention))
     })
 }
 
@@ -89,6 +86,7 @@ pub static FRONTMATTER_MISPLACED: Rule = Rule {
         `allowed-tools` into force.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[File(
         "SKILL.md",
@@ -155,6 +153,7 @@ pub static FRONTMATTER_INVALID: Rule = Rule {
         causes are a colon in a wrapped value, a wrapped line with no indent, and a stray quote or backslash.",
     source: LOADERS,
     evidence: Verified,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[Description("Tidies\n  log files: sorts and trims.")],
     passes: &[Description(">-\n  Tidies\n  log files: sorts and trims.")],
@@ -165,12 +164,16 @@ fn invalid(cx: &Context<'_>) -> Vec<Hit> {
     match own_error(cx.body) {
         Some(error @ FrontmatterError::Invalid(cause)) if !cause.past_limit => {
             let hit = yaml_hit(cx.body, error, error.to_string());
-            let does = if cx.skill.location.is_command() {
+            let location = cx.item.location;
+            let does = if location.is_command() && location.plugin().is_some() {
                 "drops every field, and does not list a plugin's command without a description"
             } else {
                 cx.without_fields()
             };
-            vec![cx.with_outcome(hit, CauseKind::Frontmatter, does)]
+            vec![
+                cx.with_outcome(hit, CauseKind::Frontmatter, does)
+                    .warning_if(!location.is_skill()),
+            ]
         }
         _ => Vec::new(),
     }
@@ -186,6 +189,7 @@ pub static FRONTMATTER_NEEDS_REPAIR: Rule = Rule {
         its marketplace, unless skills.toml names another agent.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Description("Tidies logs: sorts and trims.")],
     passes: &[Description("\"Tidies logs: sorts and trims.\"")],
@@ -205,8 +209,7 @@ fn needs_repair(cx: &Context<'_>) -> Vec<Hit> {
         "only a loader that tries to repair it will load the skill".into()
     };
     // Another agent that the plugin is for has a hit of its own.
-    let is_for_claude_code =
-        *cx.agent == claude_code::AGENT && cx.skill.location.plugin().is_some();
+    let is_for_claude_code = *cx.agent == claude_code::AGENT && cx.item.location.plugin().is_some();
     vec![yaml_hit(cx.body, error, format!("{error}; {outcome}")).note_if(is_for_claude_code)]
 }
 
@@ -228,6 +231,7 @@ pub static DESCRIPTION_CUT: Rule = Rule {
         rest of them as its value, which is a warning.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Description("Closes ticket #7 after review.")],
     passes: &[Description("Tidies C# logs. # kept short on purpose")],

@@ -16,6 +16,7 @@ pub static GRANT_BROKEN: Rule = Rule {
         A plugin's own MCP tools are named `mcp__plugin_PLUGIN_SERVER__TOOL`.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: PROMPTS,
     needs: Needs::Fields,
     fires: &[Key("allowed-tools: Read Bash(git:log:*)")],
     passes: &[Key(
@@ -92,15 +93,14 @@ fn explain(flaw: &Flaw, grant: &Grant) -> (&'static str, String) {
 
 /// The first grant for each of the plugin's own servers that lacks the plugin's prefix.
 fn short_server_names(cx: &Context<'_>, declared: &[Grant]) -> Vec<Hit> {
-    let location = cx.skill.location;
-    let (Some(plugin), Some(root)) = (location.plugin(), location.plugin_root()) else {
+    let Some(plugin) = cx.item.location.plugin() else {
         return Vec::new();
     };
     if !declared.iter().any(|grant| grant.mcp_server().is_some()) {
         return Vec::new();
     }
     let mut found = Vec::new();
-    for server in grants::plugin_servers(cx.skill.files(), root) {
+    for server in cx.item.names().servers() {
         let full_name = grants::plugin_server_name(&plugin.name, &server);
         // With both names, the skill also serves a user who set the server up alone.
         if let Some(grant) = first_for(declared, &server)
@@ -115,5 +115,7 @@ fn short_server_names(cx: &Context<'_>, declared: &[Grant]) -> Vec<Hit> {
 }
 
 fn first_for<'a>(declared: &'a [Grant], server: &str) -> Option<&'a Grant> {
-    declared.iter().find(|it| it.mcp_server() == Some(server))
+    declared
+        .iter()
+        .find(|grant| grant.mcp_server() == Some(server))
 }

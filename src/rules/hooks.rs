@@ -1,15 +1,12 @@
-//! Hooks that never fire, in a skill's frontmatter or in a plugin's `hooks.json`.
-
-use std::path::Path;
+//! Hooks that never fire, in a skill's frontmatter or in a plugin's files.
 
 use super::path_refs::PATH_SHOWN;
 use super::prelude::*;
-use super::scripts::{self, Places};
-use crate::agent::claude_code::hook_table::{self, Flaw, Hook, Table};
+use super::scripts::{self, Bases, SCRIPT_NOT_FOUND};
+use crate::agent::claude_code::hook_table::{self, Flaw, Table};
 use crate::agent::claude_code::variables::PLUGIN_ROOT;
-use crate::check::Severity;
-use crate::syntax::shell::{self, Shell};
-use crate::syntax::yaml::Node;
+use crate::agent::{Cause, Place};
+use crate::workspace::HookCommand;
 
 /// How alike a name must be to an event for that to be suggested, from 0 to 1.
 const LIKENESS: f64 = 0.7;
@@ -18,90 +15,53 @@ const EVENT_SHOWN: usize = 40;
 /// How many pieces of a command may come before its script's path has been seen.
 const SCRIPT_REACH: usize = 4;
 
-/// Every fault in a table of hooks, each with its rule. `table` is the value of the `hooks` key in
-/// `file`, and `places` says where its commands look for their scripts.
-pub fn faults(file: &Path, table: &Node, places: &Places<'_>) -> Vec<(&'static Rule, Hit)> {
-    let table = Table::read(table);
+/// The faults of one `rule` in the scripts that the item's hooks run.
+pub fn script_faults(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
     let mut found = Vec::new();
-    for (span, flaw) in &table.flaws {
-        let (cause, remedy) = explain(flaw);
-        let hit = Hit::on(file, format!("{cause}, so the hook never fires"), remedy);
-        found.push((
-            &HOOK_IGNORED,
-            Hit {
-                span: span.clone(),
-                ..hit
-            },
-        ));
-    }
-    for hook in &table.hooks {
-        let Some((command, span)) = hook.command() else {
-            continue;
-        };
-        let shell = with_paths(hook, command);
-        if let Some(path) = unfilled_path(hook, command, shell.as_ref()) {
-            found.push((&scripts::SCRIPT_NOT_FOUND, unfilled_hit(file, span, path)));
-            continue;
-        }
-        let Some(shell) = shell else {
-            continue;
-        };
-        for run in scripts::runs_in_hook(&shell, &span) {
-            found.extend(scripts::fault(file, &run, places));
-        }
-        if splits_at_space(command, &shell) {
-            found.push((&HOOK_UNQUOTED, unquoted_hit(file, span, command)));
+    for command in &cx.item.hooks().commands {
+        if let Some(path) = unfilled_path(command) {
+            found.push((&SCRIPT_NOT_FOUND, unfilled_hit(cx.body, command, path)));
+        } else if let Some(shell) = &command.shell {
+            let bases = Bases {
+                plugin: command.plugin.as_deref(),
+                ..Bases::of(cx.item)
+            };
+            let runs = scripts::runs_in_hook(shell, &command.span);
+            found.extend(
+                runs.iter()
+                    .filter_map(|run| scripts::fault(&cx.body.path, run, &bases)),
+            );
         }
     }
-    found
-}
-
-/// What `hook` runs, unless a glance shows that its `command` names no file.
-fn with_paths(hook: &Hook<'_>, command: &str) -> Option<Shell> {
-    if let Some(arguments) = hook.arguments() {
-        return Some(Shell::of_words(command, &arguments));
-    }
-    if hook.is_powershell() || !command.contains(['/', '.']) {
-        return None;
-    }
-    shell::parse(command)
+    hits(
+        found
+            .into_iter()
+            .filter(|(own, _)| *own == rule)
+            .map(|(_, hit)| hit),
+    )
 }
 
 /// The path of the hook's script, if it starts with something that is not replaced there.
-fn unfilled_path<'a>(
-    hook: &Hook<'_>,
-    command: &'a str,
-    shell: Option<&'a Shell>,
-) -> Option<&'a str> {
-    if hook.arguments().is_none() {
-        let mut words = command.split([' ', '"']).take(SCRIPT_REACH);
+fn unfilled_path(command: &HookCommand) -> Option<&str> {
+    if !command.has_arguments {
+        let mut words = command.text.split([' ', '"']).take(SCRIPT_REACH);
         return words.find(|word| word.starts_with("{{") && word.contains("}}/"));
     }
     // With `args` no shell runs, and the client fills in only its own variables, in plain braces.
-    let (script, _) = shell?.commands.first()?.script()?;
+    let (script, _) = command.shell.as_ref()?.commands.first()?.script()?;
     let (start, _) = script.text.split_once('/')?;
     let is_filled = (start.starts_with("${CLAUDE_") || start.starts_with("${user_config."))
         && !start.contains(':');
     Some(script.text.as_str()).filter(|_| start.starts_with(['$', '{']) && !is_filled)
 }
 
-fn unfilled_hit(file: &Path, span: Span, path: &str) -> Hit {
+fn unfilled_hit(file: &Document, command: &HookCommand, path: &str) -> Hit {
     let shown = clip(path, PATH_SHOWN);
     let message = format!("nothing replaces the start of `{shown}` here, so the hook fails");
     let remedy = "Start the path with `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_PROJECT_DIR}`.";
-    let hit = Hit::on(file, message, remedy).about(path).warning_if(true);
-    Hit { span, ..hit }
-}
-
-/// The faults of one `rule` in a skill's own hooks.
-pub fn in_frontmatter(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
-    // Anything but a map is left to `value-type`.
-    let table = cx.body.front.get("hooks");
-    let Some(table) = table.filter(|table| !table.pairs().is_empty()) else {
-        return Vec::new();
-    };
-    let all = faults(&cx.body.path, table, &Places::of(cx.skill));
-    hits(all.into_iter().filter(|it| it.0 == rule).map(|it| it.1))
+    Hit::new(file, command.span.clone(), message, remedy)
+        .about(path)
+        .warning_if(true)
 }
 
 pub static HOOK_IGNORED: Rule = Rule {
@@ -113,6 +73,7 @@ pub static HOOK_IGNORED: Rule = Rule {
         with a `type`. A matcher is held against a tool's name alone, and letter case counts.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: WITH_HOOKS,
     needs: Needs::Fields,
     fires: &[Key(
         "hooks:\n  Stop:\n    - type: command\n      command: date",
@@ -124,7 +85,27 @@ pub static HOOK_IGNORED: Rule = Rule {
 };
 
 fn ignored_hooks(cx: &Context<'_>) -> Vec<Hit> {
-    in_frontmatter(cx, &HOOK_IGNORED)
+    let hooks = cx.item.hooks();
+    let mut found = hits(hooks.dropped.iter().map(|cause| cx.hit_of(cause, "")));
+    for (span, flaw) in hooks
+        .tables
+        .iter()
+        .flat_map(|table| Table::read(table).flaws)
+    {
+        // A hook that voids its plugin is not also one that never fires.
+        let is_here =
+            |cause: &Cause| matches!(&cause.place, Place::File { span: own, .. } if *own == span);
+        if !hooks.fatal.iter().any(is_here) {
+            let (cause, remedy) = explain(&flaw);
+            found.push(Hit::new(
+                cx.body,
+                span,
+                format!("{cause}, so the hook never fires"),
+                remedy,
+            ));
+        }
+    }
+    found
 }
 
 /// The cause as a clause, and the fix.
@@ -197,10 +178,11 @@ pub static HOOK_UNQUOTED: Rule = Rule {
     summary: "A hook's command splits where the plugin's path holds a space",
     should_be: "A hook quotes the plugin's root",
     explanation: "A plugin is installed under the user's home, and on Windows that often has a \
-        space in its name. The first file that has the habit is a warning, and the others are \
-        notes. So is a skill's frontmatter, since its hook runs only once the skill is invoked.",
+        space in its name. Each file that has the habit is one warning. In frontmatter it is a \
+        note, since that hook runs only once the skill is invoked.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: WITH_HOOKS,
     needs: Needs::Fields,
     fires: &[
         Key(
@@ -219,23 +201,27 @@ pub static HOOK_UNQUOTED: Rule = Rule {
     check: unquoted_roots,
 };
 
+/// It is a habit of the whole file, and is reported once.
 fn unquoted_roots(cx: &Context<'_>) -> Vec<Hit> {
-    let mut found = in_frontmatter(cx, &HOOK_UNQUOTED);
-    for hit in &mut found {
-        hit.at_most = Severity::Note;
+    let commands = cx.item.hooks().commands.iter();
+    let mut unquoted =
+        commands.filter(|command| unfilled_path(command).is_none() && splits_at_space(command));
+    let Some(first) = unquoted.next() else {
+        return Vec::new();
+    };
+    let message = "the plugin's root is not quoted, so the hook fails wherever it holds a space";
+    let mut remedy = "Put double quotes around the whole path.".to_owned();
+    if let others @ 1.. = unquoted.count() {
+        remedy += &format!(" Do the same in {} here.", count(others, "other command"));
     }
-    found
+    let hit = Hit::new(cx.body, first.span.clone(), message, remedy).about(&first.text);
+    vec![hit.note_if(cx.item.kind().is_markdown())]
 }
 
-fn splits_at_space(command: &str, shell: &Shell) -> bool {
-    shell.constructs.iter().any(|construct| {
-        let name = command[construct.span.clone()].trim_start_matches(['$', '{']);
+fn splits_at_space(command: &HookCommand) -> bool {
+    let mut constructs = command.shell.iter().flat_map(|shell| &shell.constructs);
+    constructs.any(|construct| {
+        let name = command.text[construct.span.clone()].trim_start_matches(['$', '{']);
         name.starts_with(PLUGIN_ROOT) && construct.in_argument && !construct.is_quoted
     })
-}
-
-fn unquoted_hit(file: &Path, span: Span, command: &str) -> Hit {
-    let message = "the plugin's root is not quoted, so the hook fails wherever it holds a space";
-    let hit = Hit::on(file, message, "Put double quotes around the whole path.");
-    Hit { span, ..hit }.about(command)
 }

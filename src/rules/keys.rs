@@ -14,6 +14,7 @@ pub static KEY_DUPLICATE: Rule = Rule {
         Copilot CLI refuse the file, and so does Codex if the key is one that it reads.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Key("description: Sorts logs.")],
     passes: &[Key("metadata:\n  description: Sorts logs.")],
@@ -46,6 +47,7 @@ pub static KEY_MISSPELLED: Rule = Rule {
         resembles no known key is fine, and so is a near miss beside the right spelling.",
     source: CLAUDE_DOCS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Key("disable_model_invocation: true")],
     passes: &[Key("version: 1.0.0\ncontent: logs")],
@@ -178,6 +180,7 @@ pub static KEY_UNKNOWN: Rule = Rule {
         `compatibility`, `metadata` and `allowed-tools`.",
     source: UPLOADS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Key("version: 1.0.0")],
     passes: &[Key("metadata:\n  version: 1.0.0")],
@@ -213,6 +216,7 @@ pub static MANUAL_ONLY_IGNORED: Rule = Rule {
         nothing is a note.",
     source: OTHER_AGENTS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[
         Key("disable-model-invocation: true"),
@@ -239,7 +243,7 @@ fn manual_only_ignored(cx: &Context<'_>) -> Vec<Hit> {
     vec![
         hit.because(CauseKind::ManualOnly)
             .so(cx.agent, "can still start the skill unasked")
-            .note_if(cx.skill.location.plugin().is_none() && !may_act(cx)),
+            .note_if(cx.item.location.plugin().is_none() && !may_act(cx)),
     ]
 }
 
@@ -249,9 +253,9 @@ fn may_act(cx: &Context<'_>) -> bool {
     const ACTS: &[&str] = &[
         "deploy", "publish", "releas", "push", "commit", "merg", "delet", "remov", "send", "install",
     ];
-    let (body, mut files) = (cx.body, cx.skill.bundle().files.iter());
+    let (body, mut files) = (cx.body, cx.item.bundle().files.iter());
     body.front.get("allowed-tools").is_some()
-        || english::has_stem(cx.skill.field("description").unwrap_or_default(), ACTS)
+        || english::has_stem(cx.item.field("description").unwrap_or_default(), ACTS)
         || body.text.contains("```")
         || files.any(|file| super::scripts::may_be_script(&file.to_string_lossy()))
 }

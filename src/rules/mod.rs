@@ -26,9 +26,10 @@ pub mod prelude {
     pub use crate::agent::CauseKind;
     pub use crate::check::Evidence::{Pattern, Verified};
     pub use crate::check::example::Part::*;
-    pub use crate::check::{Context, Fix, Hit, Needs, Rule, hits};
+    pub use crate::check::{Context, Fix, Hit, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS, hits};
     pub use crate::format::{clip, count, thousands};
-    pub use crate::syntax::{Document, Span, english};
+    pub use crate::syntax::{Document, Span, english, references};
+    pub use crate::workspace::Kind;
 
     // The sources that rules cite.
     pub const OBSERVED: &str = "Observed in Claude Code 2.1.358";

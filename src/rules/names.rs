@@ -1,14 +1,12 @@
 //! What a skill is called.
 
-use std::collections::HashMap;
-
 use super::prelude::*;
 use super::{keys, values};
 use crate::agent::names::normalize;
 use crate::agent::specification::RESERVED_WORDS;
-use crate::agent::{AGENTS, LOSES, NameFormat, claude_code};
+use crate::agent::{AGENTS, LOSES, NameFormat};
 use crate::fs::paths;
-use crate::skill::{BODY, Skill};
+use crate::workspace::Item;
 
 pub static NAME_MISSING: Rule = Rule {
     id: "name-missing",
@@ -18,6 +16,7 @@ pub static NAME_MISSING: Rule = Rule {
         back on the folder's name.",
     source: SPECIFICATION,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Front("description: Tidies logs.")],
     passes: &[],
@@ -25,10 +24,10 @@ pub static NAME_MISSING: Rule = Rule {
 };
 
 fn missing(cx: &Context<'_>) -> Vec<Hit> {
-    if cx.skill.fields().name.is_some() || values::is_mistyped(cx, "name") {
+    if cx.item.fields().name.is_some() || values::is_mistyped(cx, "name") {
         return Vec::new();
     }
-    let usual = format!("Add `name: {}`.", cx.skill.location.name());
+    let usual = format!("Add `name: {}`.", cx.item.location.name());
     let remedy = keys::how_to_add(cx.body, "name", &usual);
     if cx.agent.is_real() {
         let hit = cx.at_key("name", "the frontmatter declares no name", remedy);
@@ -51,6 +50,7 @@ pub static NAME_FORMAT: Rule = Rule {
         skill.",
     source: SPECIFICATION,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Front("name: Tidy_Logs\ndescription: Tidies logs.")],
     passes: &[At("整理-2/SKILL.md")],
@@ -66,7 +66,7 @@ fn malformed(cx: &Context<'_>) -> Vec<Hit> {
     }
     // An agent that takes any name is still told of the specification.
     let Some(fault) = cx
-        .skill
+        .item
         .field("name")
         .and_then(|name| NameFormat::Specified.fault(name))
     else {
@@ -86,7 +86,7 @@ fn malformed(cx: &Context<'_>) -> Vec<Hit> {
 /// The specification's verdict, with the agents that share it.
 fn malformed_for_real_agents(cx: &Context<'_>) -> Option<Hit> {
     let mut hit = cx.loss(CauseKind::BadName)?.about("name");
-    let name = cx.skill.field("name")?;
+    let name = cx.item.field("name")?;
     hit.effects.clear();
     for agent in AGENTS {
         if let Some(fault) = agent.names.format.fault(name) {
@@ -98,7 +98,7 @@ fn malformed_for_real_agents(cx: &Context<'_>) -> Option<Hit> {
         hit.message += "; agents load the skill, but the specification does not allow that";
     }
     if folder_would_do(cx) {
-        hit.remedy = format!("Write `name: {}`.", cx.skill.location.name()).into();
+        hit.remedy = format!("Write `name: {}`.", cx.item.location.name()).into();
     }
     let is_loaded = !hit.is_loss();
     Some(hit.note_if(is_loaded))
@@ -106,7 +106,7 @@ fn malformed_for_real_agents(cx: &Context<'_>) -> Option<Hit> {
 
 /// Whether the name is malformed and the folder's is not, so that one edit fixes both faults.
 fn folder_would_do(cx: &Context<'_>) -> bool {
-    let folder = cx.skill.location.name();
+    let folder = cx.item.location.name();
     cx.fate.is_due_to(CauseKind::BadName) && NameFormat::Specified.fault(&folder).is_none()
 }
 
@@ -119,6 +119,7 @@ pub static NAME_MISMATCH: Rule = Rule {
         `portable`, a prefix that the skills beside it share is a note.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Front("name: neat\ndescription: Tidies logs.")],
     passes: &[Front("name: \"tidy \"\ndescription: Tidies logs.")],
@@ -128,13 +129,13 @@ pub static NAME_MISMATCH: Rule = Rule {
 fn mismatch(cx: &Context<'_>) -> Vec<Hit> {
     // A plugin's top is installed under another folder, and its skill is listed by `name`.
     if cx.agent.names.from_folder
-        && cx.skill.location.is_plugin_root()
-        && cx.skill.location.is_declared()
+        && cx.item.location.is_plugin_root()
+        && cx.item.location.is_declared()
     {
         return Vec::new();
     }
-    match cx.skill.field("name") {
-        Some(name) if normalize(name) != normalize(&cx.skill.location.name()) => {
+    match cx.item.field("name") {
+        Some(name) if normalize(name) != normalize(&cx.item.location.name()) => {
             if cx.profile.is_portable() {
                 return hits(mismatch_for_real_agents(cx, name));
             }
@@ -150,10 +151,8 @@ fn mismatch_for_real_agents(cx: &Context<'_>, name: &str) -> Option<Hit> {
     if folder_would_do(cx) {
         return None;
     }
-    let folder = cx.skill.location.name();
-    if let Some(prefix) = prefix_between(name, &folder)
-        && is_shared_prefix(cx.skill, prefix)
-    {
+    let folder = cx.item.location.name();
+    if let Some(prefix) = cx.item.names().shared_prefix(name, &folder) {
         let message = format!(
             "names and folders here differ by the prefix `{}`, {OUTCOME}",
             clip(prefix, 80)
@@ -166,36 +165,9 @@ fn mismatch_for_real_agents(cx: &Context<'_>, name: &str) -> Option<Hit> {
     Some(cx.at_key("name", message, "Rename one to match the other."))
 }
 
-/// What one of the two has in front of the other, such as `acme-`.
-fn prefix_between<'a>(name: &'a str, folder: &'a str) -> Option<&'a str> {
-    let prefix = name.strip_suffix(folder).or(folder.strip_suffix(name))?;
-    Some(prefix).filter(|prefix| prefix.ends_with(['-', '_', ':', '.']))
-}
-
-/// How many skills of one folder have each prefix between their name and their own folder.
-struct Prefixes(HashMap<String, usize>);
-
-fn is_shared_prefix(skill: &Skill<'_>, prefix: &str) -> bool {
-    let collection = skill.location.folder.with_file_name("");
-    let prefixes = skill.folders.remember(&collection, || {
-        let mut counts = HashMap::new();
-        for entry in skill.files().list(&collection).unwrap_or_default() {
-            let bytes = skill.files().read(&collection.join(&entry.name).join(BODY));
-            let body = Document::with_fields(bytes, &skill.agent.frontmatter);
-            if let (Some(name), Some(folder)) = (body.front.text("name"), entry.name.to_str())
-                && let Some(prefix) = prefix_between(name, folder)
-            {
-                *counts.entry(prefix.to_owned()).or_default() += 1;
-            }
-        }
-        Prefixes(counts)
-    });
-    prefixes.0.get(prefix).is_some_and(|&skills| skills > 1)
-}
-
 pub fn mismatch_hit(cx: &Context<'_>, name: &str) -> Hit {
     let agent = cx.agent;
-    let outcome = if agent.names.from_folder && cx.skill.location.is_declared() {
+    let outcome = if agent.names.from_folder && cx.item.location.is_declared() {
         format!(
             "; {} lists it under the name, and stricter loaders reject it",
             agent.name
@@ -210,7 +182,7 @@ pub fn mismatch_hit(cx: &Context<'_>, name: &str) -> Hit {
     } else {
         format!(", so {} {}", agent.name, agent.without_fields)
     };
-    let (name, folder) = (clip(name, 80), cx.skill.location.name());
+    let (name, folder) = (clip(name, 80), cx.item.location.name());
     let message = format!("the name is `{name}` but the folder is `{folder}`{outcome}");
     cx.at_key("name", message, "Rename one to match the other.")
 }
@@ -224,6 +196,7 @@ pub static NAME_RESERVED: Rule = Rule {
         `anthropic-skills` from a skills folder.",
     source: "Anthropic's documentation of skill uploads; observed in Claude Code 2.1.358",
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[
         At("synced/SKILL.md"),
@@ -242,7 +215,7 @@ fn reserved(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 fn reserved_word(cx: &Context<'_>) -> Vec<Hit> {
-    let name = cx.skill.field("name").unwrap_or_default().to_lowercase();
+    let name = cx.item.field("name").unwrap_or_default().to_lowercase();
     let Some(word) = RESERVED_WORDS.iter().find(|word| name.contains(*word)) else {
         return Vec::new();
     };
@@ -261,6 +234,7 @@ pub static NAME_COLLISION: Rule = Rule {
         sets `disable-model-invocation`.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[File(
         "../neat/SKILL.md",
@@ -271,7 +245,7 @@ pub static NAME_COLLISION: Rule = Rule {
 };
 
 fn collision(cx: &Context<'_>) -> Vec<Hit> {
-    let (agent, location) = (cx.agent.name, cx.skill.location);
+    let (agent, location) = (cx.agent.name, cx.item.location);
     if let Some(rival) = cx.rival {
         let other = paths::show_from(&rival.location.folder, cx.cwd);
         let message = format!("{other} also answers to `{}`", rival.name);
@@ -282,49 +256,58 @@ fn collision(cx: &Context<'_>) -> Vec<Hit> {
             hit.so(cx.agent, "reaches only one of them by that name")
         }];
     }
-    let has_commands = cx.agent.layout.has_commands && location.namespace().ends_with("skills");
-    if !has_commands {
+    if !cx.agent.layout.has_commands {
         return Vec::new();
     }
-    let Some(command) = command_of_same_name(cx.skill) else {
+    let Some(command) = command_of_same_name(cx.item) else {
         return Vec::new();
     };
     let outcome = match location.plugin() {
         Some(_) => format!("in a plugin {agent} runs the command in this skill's place"),
         None => format!("{agent} runs this skill in its place"),
     };
-    vec![command_collision(cx, &outcome).note_if(is_wrapper(cx.skill, &command))]
+    vec![command_collision(cx, &outcome).note_if(is_wrapper(cx.item, &command))]
 }
 
 /// Whether either of the two leads to the skill's text. A plugin's command must name the file,
 /// since a call by name comes back to the command.
-fn is_wrapper(skill: &Skill<'_>, command: &Document) -> bool {
-    let (name, text) = (skill.location.name(), command.slice(&command.content()));
+fn is_wrapper(item: &Item<'_>, command: &Document) -> bool {
+    let (name, text) = (item.location.name(), command.slice(&command.content()));
     let calls_skill = text
         .lines()
         .any(|line| line.contains(&name) && english::has(line, &["skill"]));
     text.contains(&format!("{name}/SKILL.md"))
-        || text.trim() == skill.body.slice(&skill.body.content()).trim()
-        || (calls_skill && skill.location.plugin().is_none())
+        || text.trim() == item.body.slice(&item.body.content()).trim()
+        || (calls_skill && item.location.plugin().is_none())
 }
 
-/// The Claude Code command that has the skill's name, in the `commands` beside its skills folder.
-pub fn command_of_same_name(skill: &Skill<'_>) -> Option<Document> {
-    let owner = skill.location.namespace().parent()?;
-    let file = owner.join(format!("commands/{}.md", skill.location.name()));
-    let bytes = skill.files().read(&file).ok()?;
-    Some(Document::with_fields(
-        Ok(bytes),
-        &claude_code::AGENT.frontmatter,
-    ))
+/// The Claude Code command that has the skill's name.
+pub fn command_of_same_name(item: &Item<'_>) -> Option<Document> {
+    let names = item.names();
+    Some(
+        item.workspace
+            .document(&names.command(&item.location.name())?.file),
+    )
 }
 
 /// `outcome` is what follows from the clash, as a clause.
 pub fn command_collision(cx: &Context<'_>, outcome: &str) -> Hit {
-    let name = cx.skill.location.name();
+    let (name, names) = (cx.item.location.name(), cx.item.names());
+    let owner = cx
+        .item
+        .location
+        .plugin_root()
+        .or(cx.item.location.namespace().parent());
+    let command = names
+        .command(&name)
+        .zip(owner)
+        .map(|(command, owner)| paths::show_from(&command.file, owner));
     cx.at_key(
         "name",
-        format!("commands/{name}.md has the same name, and {outcome}"),
+        format!(
+            "{} has the same name, and {outcome}",
+            command.unwrap_or(name)
+        ),
         "Rename one of them, or delete the command file.",
     )
 }

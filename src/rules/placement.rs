@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::path_refs::PATH_SHOWN;
 use super::prelude::*;
 use crate::agent::{BODY, LOSES};
 use crate::format;
 
 use crate::fs::paths;
-use crate::skill::Form;
+use crate::workspace::Form;
 
 pub static SKILL_FILE_MISNAMED: Rule = Rule {
     id: "skill-file-misnamed",
@@ -15,10 +16,11 @@ pub static SKILL_FILE_MISNAMED: Rule = Rule {
     should_be: "The body is `SKILL.md`, in a folder of its own",
     explanation: "Loaders look for a folder that holds `SKILL.md`, in that letter case. \
         `skill.md`, `SKILL.md.txt`, or a file with skill frontmatter directly in a skills folder, is passed over \
-        without a word. A plugin's `commands/NAME/COMMAND.md` is a warning: it loads, but as \
+        without a word. A command's `commands/NAME/COMMAND.md` is a warning: it loads, but as \
         `NAME:COMMAND`.",
     source: LOADERS,
     evidence: Verified,
+    kinds: PROMPTS,
     needs: Needs::Nothing,
     fires: &[At("tidy/skill.md")],
     passes: &[File("../README.md", "# Our skills")],
@@ -26,12 +28,15 @@ pub static SKILL_FILE_MISNAMED: Rule = Rule {
 };
 
 fn misnamed(cx: &Context<'_>) -> Vec<Hit> {
+    if cx.item.location.is_command() {
+        return hits(misnamed_command(cx));
+    }
     let Some(mut hit) = cx.loss(CauseKind::Misnamed) else {
         return Vec::new();
     };
     let file = paths::show(&cx.body.path);
-    let mut folder = cx.skill.location.name();
-    if cx.skill.location.form == Form::Misnamed {
+    let mut folder = cx.item.location.name();
+    if cx.item.location.form == Form::Misnamed {
         let case = if file.eq_ignore_ascii_case(BODY) {
             ", in that letter case"
         } else {
@@ -40,12 +45,32 @@ fn misnamed(cx: &Context<'_>) -> Vec<Hit> {
         hit.message = format!("the body is {file} and not {BODY}{case}");
     } else {
         hit.message = format!("the loose file {file} has no folder of its own");
-        if let Some(name) = cx.skill.field("name") {
+        if let Some(name) = cx.item.field("name") {
             folder = clip(name, 64);
         }
     }
     hit.remedy = format!("Move it to {folder}/SKILL.md.").into();
     vec![hit]
+}
+
+/// People write `commands/NAME/COMMAND.md` after the pattern of `SKILL.md`.
+fn misnamed_command(cx: &Context<'_>) -> Option<Hit> {
+    let whole_name = cx.item.location.name();
+    let name = whole_name
+        .strip_suffix(":COMMAND")
+        .filter(|name| !name.contains(':'))?;
+    if cx.item.names().command(name).is_some() {
+        return None;
+    }
+    let name = clip(name, PATH_SHOWN);
+    let message = format!(
+        "a command is named after its folder and its file, so this one is `{name}:COMMAND`, \
+         and a call to `{name}` fails"
+    );
+    Some(
+        cx.at_top(message, format!("Move it to commands/{name}.md."))
+            .warning_if(true),
+    )
 }
 
 pub static SKILL_TOO_DEEP: Rule = Rule {
@@ -57,6 +82,7 @@ pub static SKILL_TOO_DEEP: Rule = Rule {
         so is a path that a plugin's manifest names under `skills`.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Nothing,
     fires: &[At("ops/tidy/SKILL.md")],
     passes: &[File("examples/inner/SKILL.md", "# An example")],
@@ -76,6 +102,7 @@ pub static SKILL_FOLDER_SKIPPED: Rule = Rule {
         directly in a skills folder hides every skill beside it.",
     source: OTHER_AGENTS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Nothing,
     fires: &[
         At(".tidy/SKILL.md"),
@@ -101,6 +128,7 @@ pub static SKILL_FOLDER_UNREAD: Rule = Rule {
         the same folder name, in a folder that the agent reads is enough.",
     source: OTHER_AGENTS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[
         File("../../../skills.toml", ALL_AGENTS),
@@ -120,7 +148,7 @@ pub static SKILL_FOLDER_UNREAD: Rule = Rule {
 const ALL_AGENTS: &str = r#"agents = ["claude-code", "codex", "gemini", "opencode", "copilot"]"#;
 
 fn unread(cx: &Context<'_>) -> Vec<Hit> {
-    let location = cx.skill.location;
+    let location = cx.item.location;
     let Some(project) = location
         .root
         .as_ref()
@@ -139,8 +167,8 @@ fn unread(cx: &Context<'_>) -> Vec<Hit> {
             .layout
             .project_folders
             .iter()
-            .map(|it| project.join(it).join(&name));
-        if !copies.any(|copy| cx.skill.files().is_file(&copy.join(BODY))) {
+            .map(|folder| project.join(folder).join(&name));
+        if !copies.any(|copy| cx.item.workspace.is_file(&copy.join(BODY))) {
             links.insert(format!("{}/{name}", agent.advised_folder()));
             hit = hit.lost_in(agent, LOSES);
         }
@@ -161,6 +189,7 @@ pub static SKILL_NESTED: Rule = Rule {
         becomes a skill of its own. An upload to claude.ai is reported to be refused for it.",
     source: OTHER_AGENTS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Nothing,
     fires: &[File(
         "examples/inner/SKILL.md",
@@ -171,7 +200,7 @@ pub static SKILL_NESTED: Rule = Rule {
 };
 
 fn nested(cx: &Context<'_>) -> Vec<Hit> {
-    if cx.skill.location.form != Form::Nested {
+    if cx.item.location.form != Form::Nested {
         return Vec::new();
     }
     let hit = cx.at_top(
@@ -192,6 +221,7 @@ pub static SKILL_FILE_LINKED: Rule = Rule {
     explanation: "Codex follows a linked folder, but skips a linked `SKILL.md`.",
     source: OTHER_AGENTS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[LinkTo("body.txt")],
     passes: &[],

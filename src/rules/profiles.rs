@@ -7,9 +7,7 @@ use super::{
     placement, plugins, reading, scripts, upload, values,
 };
 use crate::agent::keys::Holds;
-use crate::agent::{
-    AGENTS, Agent, Clash, NameFormat, RepeatedKeys, claude_code, codex, specification,
-};
+use crate::agent::{AGENTS, Agent, Clash, NameFormat, RepeatedKeys, codex, specification};
 use crate::check::profile::{Setting, error, join, note, warning};
 use crate::check::suppress::SUPPRESSION_UNUSED;
 use crate::check::{Profile, Rule};
@@ -74,16 +72,6 @@ static PLUGINS: &[Setting] = &[
     warning(&plugins::SKILL_UNLISTED),
 ];
 
-/// What goes wrong in a plugin's command file as it does in a skill.
-static COMMANDS: &[Setting] = &[
-    warning(&reading::FILE_UNREADABLE),
-    warning(&frontmatter::FRONTMATTER_INVALID),
-    warning(&mentions::PATH_MISSING).checked_by(mentions::missing_in_plugin),
-    warning(&mentions::PATH_NOT_INSTALLED),
-    warning(&calls::CALL_BROKEN),
-    warning(&calls::AGENT_NOT_USED),
-];
-
 /// What `portable` minds less in a collection for Claude Code, which loads the skill all the same.
 static UNDER_A_MARKETPLACE: &[Setting] = &[
     note(&frontmatter::FRONTMATTER_NEEDS_REPAIR),
@@ -141,11 +129,6 @@ static OF_ANY_LOADER: LazyLock<Profile> =
 static OF_UPLOADS: LazyLock<Profile> =
     LazyLock::new(|| profile(&specification::UPLOAD, &[UPLOAD, NAMED, PORTABLE, LOADING]));
 
-static OF_COMMANDS: LazyLock<Profile> = LazyLock::new(|| Profile {
-    settings: join(&[COMMANDS, EXPANSION]),
-    ..profile(&claude_code::AGENT, &[])
-});
-
 static OF_COLLECTIONS: LazyLock<Profile> = LazyLock::new(|| {
     let tables = [UNDER_A_MARKETPLACE, NAMED, PORTABLE, LOADING];
     profile(&specification::ANY_LOADER, &tables)
@@ -154,11 +137,6 @@ static OF_COLLECTIONS: LazyLock<Profile> = LazyLock::new(|| {
 /// `portable`, for a skill that lies under a marketplace and in none of its plugins.
 pub fn of_collections() -> &'static Profile {
     &OF_COLLECTIONS
-}
-
-/// The part of Claude Code's profile that a command file is held to.
-pub fn of_commands() -> &'static Profile {
-    &OF_COMMANDS
 }
 
 /// Every loader profile, in the order in which they are listed.

@@ -6,9 +6,9 @@ use super::prelude::*;
 use super::{frontmatter_fixes, links, path_refs};
 use crate::agent::LOSES;
 use crate::fs::paths;
-use crate::skill::Lookup;
-use crate::skill::scan::LinkFault;
 use crate::syntax::text::DecodeError;
+use crate::workspace::Lookup;
+use crate::workspace::search::LinkFault;
 
 pub static FILE_UNREADABLE: Rule = Rule {
     id: "file-unreadable",
@@ -19,6 +19,7 @@ pub static FILE_UNREADABLE: Rule = Rule {
         A link that stands for a skill or a folder of skills counts too, if it is broken or git left it as a text file. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
     source: "The limits of this tool",
     evidence: Verified,
+    kinds: &[Kind::Skill, Kind::Command, Kind::Subagent, Kind::BrokenLink],
     needs: Needs::Folder,
     fires: &[Key("notes: «66000×x»")],
     passes: &[Key("notes: «60000×x»")],
@@ -26,23 +27,33 @@ pub static FILE_UNREADABLE: Rule = Rule {
 };
 
 fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
+    let broken_links = &cx.item.workspace.found.broken_links;
+    if cx.item.kind() == Kind::BrokenLink {
+        let own = broken_links
+            .iter()
+            .filter(|(link, _)| *link == cx.item.location.file);
+        return hits(
+            own.take(1)
+                .map(|(_, fault)| broken_link(&cx.body.path, fault)),
+        );
+    }
     let mut found = Vec::new();
-    for document in std::iter::once(cx.body).chain(cx.skill.references()) {
+    for document in std::iter::once(cx.body).chain(cx.item.pages()) {
         let error = match &document.decode_error {
             Some(error @ DecodeError::Unreadable(_)) => error,
             // The body's encoding has a rule of its own.
-            Some(error) if !document.is_legible() && !cx.skill.is_body(document) => error,
+            Some(error) if !document.is_legible() && !cx.item.is_body(document) => error,
             _ => continue,
         };
         let path = &document.path;
         let lookup = cx
-            .skill
+            .item
             .folders
-            .look_up(cx.skill.folder(), &paths::show(path));
+            .look_up(cx.item.folder(), &paths::show(path));
         // The link to it is the finding.
         if lookup == Lookup::Dangling
             && cx.profile.has(&links::LINK_BROKEN)
-            && links::body_links_to(cx.skill, path)
+            && links::body_links_to(cx.item, path)
         {
             continue;
         }
@@ -57,7 +68,7 @@ fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
                 "Make it a readable file within the limits, or remove it.",
             )
         };
-        found.push(hit.warning_if(!cx.skill.is_body(document)));
+        found.push(hit.warning_if(!cx.item.is_body(document)));
     }
     if found.iter().all(|hit| hit.file != cx.body.path) {
         found.extend(cx.loss(CauseKind::TooLarge).map(|hit| hit.about("size")));
@@ -68,11 +79,12 @@ fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
         let message = format!("{error}; no field was checked");
         found.push(cx.at_top(message, "Move the bulk to a file of its own."));
     }
-    found
+    let is_skill = cx.item.location.is_skill();
+    hits(found.into_iter().map(|hit| hit.warning_if(!is_skill)))
 }
 
 /// The hit for a `link` that stands for a skill, or for a folder of them.
-pub fn broken_link(link: &Path, fault: &LinkFault) -> Hit {
+fn broken_link(link: &Path, fault: &LinkFault) -> Hit {
     let remedy = match fault {
         LinkFault::Dangling(_) => path_refs::HOW_TO_FIX_DANGLING,
         LinkFault::LeftAsText => {
@@ -96,6 +108,7 @@ pub static ENCODING: Rule = Rule {
         where the skill still loads. CRLF is fine.",
     source: LOADERS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File(
         "SKILL.md",
@@ -135,6 +148,7 @@ pub static BOM: Rule = Rule {
     explanation: "Codex misses the frontmatter behind the mark. The other agents step over it.",
     source: OTHER_AGENTS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[File(
         "SKILL.md",

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::prelude::*;
 use crate::agent::specification::{UPLOAD_BYTES, UPLOAD_FILES};
-use crate::fs::{Kind, paths};
-use crate::skill::scan::is_tool_folder;
-use crate::skill::{BODY, Skill};
+use crate::fs::{FileKind, paths};
+use crate::workspace::search::is_tool_folder;
+use crate::workspace::{BODY, Item};
 
 /// Files that hold nothing but secrets.
 #[rustfmt::skip]
@@ -33,6 +33,7 @@ pub static UPLOAD_REFUSED: Rule = Rule {
         archive.",
     source: "Anthropic's documentation of skill uploads, and refusals that users report",
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File("assets/logs.zip", "")],
     passes: &[File("assets/logs.txt", "")],
@@ -40,7 +41,7 @@ pub static UPLOAD_REFUSED: Rule = Rule {
 };
 
 fn refused(cx: &Context<'_>) -> Vec<Hit> {
-    let sent = sent_files(cx.skill);
+    let sent = sent_files(cx.item);
     let mut found = Vec::new();
     if sent.len() > UPLOAD_FILES {
         let files = count(sent.len(), "file");
@@ -52,7 +53,7 @@ fn refused(cx: &Context<'_>) -> Vec<Hit> {
     for file in &sent {
         if file
             .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
         {
             let message = "claude.ai is reported to refuse an upload that holds another zip";
             found.push(Hit::on(file, message, "Unpack it, or move it out.").warning_if(true));
@@ -64,12 +65,12 @@ fn refused(cx: &Context<'_>) -> Vec<Hit> {
 fn too_large(cx: &Context<'_>, sent: &[PathBuf]) -> Option<Hit> {
     let mut sizes = Vec::new();
     for file in sent {
-        let size = cx.skill.files().size(&cx.skill.folder().join(file));
-        sizes.push((size.unwrap_or(0), file));
+        let size = cx.item.workspace.size(&cx.item.folder().join(file));
+        sizes.push((size, file));
     }
     let total = sizes
         .iter()
-        .fold(0, |sum: u64, it| sum.saturating_add(it.0));
+        .fold(0, |sum: u64, (size, _)| sum.saturating_add(*size));
     if total <= UPLOAD_BYTES {
         return None;
     }
@@ -95,7 +96,7 @@ pub fn second_bodies(cx: &Context<'_>) -> Vec<Hit> {
         return Vec::new();
     }
     let mut found = Vec::new();
-    for file in sent_files(cx.skill) {
+    for file in sent_files(cx.item) {
         if file.ends_with(BODY) && file != cx.body.path {
             found.push(Hit::on(
                 &file,
@@ -117,6 +118,7 @@ pub static UPLOAD_SECRET: Rule = Rule {
         count. An empty file, or a sample such as `.env.example`, does not.",
     source: "The files on disk",
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File(".env", "LOG_TOKEN=abc")],
     passes: &[File(".env.example", "LOG_TOKEN=")],
@@ -125,8 +127,8 @@ pub static UPLOAD_SECRET: Rule = Rule {
 
 fn secrets(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
-    for file in sent_files(cx.skill) {
-        if holds_secrets(cx.skill, &file) {
+    for file in sent_files(cx.item) {
+        if holds_secrets(cx.item, &file) {
             found.push(Hit::on(
                 &file,
                 "a file of this kind holds secrets, and an archive of the folder would send it",
@@ -137,30 +139,30 @@ fn secrets(cx: &Context<'_>) -> Vec<Hit> {
     found
 }
 
-fn holds_secrets(skill: &Skill<'_>, file: &Path) -> bool {
+fn holds_secrets(item: &Item<'_>, file: &Path) -> bool {
     let name = paths::last_name(file).to_lowercase();
-    let whole_path = skill.folder().join(file);
+    let whole_path = item.folder().join(file);
     if english::has_stem(&name, SAMPLE_STEMS) {
         return false;
     }
     if SECRET_FILES.contains(&name.as_str()) || name.starts_with(".env.") || name.ends_with(".env")
     {
-        return skill.files().size(&whole_path).is_ok_and(|size| size > 0);
+        return item.workspace.size(&whole_path) > 0;
     }
     let Some((_, mark)) = SECRET_MARKS.iter().find(|(end, _)| name.ends_with(end)) else {
         return false;
     };
-    let bytes = skill.files().read(&whole_path).unwrap_or_default();
+    let bytes = item.workspace.bytes(&whole_path).unwrap_or_default();
     memchr::memmem::find(&bytes, mark.as_bytes()).is_some()
 }
 
 /// Every file that an archive of the skill is sure to hold, from the skill's folder. Unlike its
 /// bundle, that takes in dot-files and nested skills, and no linked folder.
-fn sent_files(skill: &Skill<'_>) -> Vec<PathBuf> {
+fn sent_files(item: &Item<'_>) -> Vec<PathBuf> {
     let mut sent = Vec::new();
-    let mut pending = vec![(PathBuf::new(), skill.folder().to_owned())];
+    let mut pending = vec![(PathBuf::new(), item.folder().to_owned())];
     while let Some((relative, folder)) = pending.pop() {
-        let Ok(listing) = skill.folders.list(&folder) else {
+        let Ok(listing) = item.folders.list(&folder) else {
             continue;
         };
         for entry in &listing.entries {
@@ -169,8 +171,8 @@ fn sent_files(skill: &Skill<'_>) -> Vec<PathBuf> {
                 continue;
             }
             match entry.kind {
-                Kind::File => sent.push(path),
-                Kind::Folder if !entry.linked => pending.push((path, whole_path)),
+                FileKind::File => sent.push(path),
+                FileKind::Folder if !entry.linked => pending.push((path, whole_path)),
                 _ => {}
             }
         }

@@ -16,6 +16,7 @@ pub static VALUE_TYPE: Rule = Rule {
         not flat is a note under `portable`, and a warning for an upload.",
     source: "Claude Code's documentation of skills; the Agent Skills specification (agentskills.io)",
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Description("[fill me in]")],
     passes: &[Key("argument-hint: [file]\nuser-invocable: no")],
@@ -80,7 +81,10 @@ fn with_consequence(cx: &Context<'_>, key: &str, hit: Hit) -> Hit {
 
 /// Adds each real agent that refuses the skill for the value of `key`.
 fn with_real_losses(cx: &Context<'_>, key: &str, mut hit: Hit) -> Hit {
-    for agent in AGENTS.into_iter().filter(|it| !it.tolerates.wrong_types) {
+    for agent in AGENTS
+        .into_iter()
+        .filter(|agent| !agent.tolerates.wrong_types)
+    {
         let mut known = agent.keys.iter().filter(|known| known.name == key);
         if known.any(|known| known.mismatch(&cx.body.front).is_some()) {
             hit = hit.lost_in(agent, LOSES);

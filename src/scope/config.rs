@@ -11,12 +11,13 @@ use toml::Spanned;
 
 use crate::agent::{AGENTS, Agent};
 use crate::check::engine::Levels;
-use crate::check::{Profile, Registry, Severity};
+use crate::check::{Profile, Severity};
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Files, NOT_QUOTED, paths};
-pub use crate::skill::scan::CONFIG_FILE as FILE;
+use crate::standards::REGISTRY;
 use crate::syntax::text::{self, Locator};
+pub use crate::workspace::search::CONFIG_FILE as FILE;
 
 /// The divisors of token estimates that make sense.
 pub const BYTES_PER_TOKEN: RangeInclusive<f64> = 1.0..=20.0;
@@ -51,7 +52,7 @@ struct Written {
     profile: Option<Spanned<String>>,
     #[serde(default)]
     agents: Vec<Spanned<String>>,
-    #[serde(default, alias = "excludes")]
+    #[serde(default)]
     exclude: Vec<Spanned<String>>,
     bytes_per_token: Option<Spanned<f64>>,
     #[serde(default)]
@@ -66,7 +67,7 @@ struct Mistake {
 }
 
 impl Config {
-    pub fn load(files: &dyn Files, file: &Path, cwd: &Path, registry: &Registry) -> Answer<Self> {
+    pub fn load(files: &dyn Files, file: &Path, cwd: &Path) -> Answer<Self> {
         let shown = paths::show_from(file, cwd);
         let source = files
             .read(file)
@@ -75,7 +76,7 @@ impl Config {
                 let reason = format!("{shown} cannot be read: {}", format::cause(&error));
                 Refusal::new(reason, "Save it as UTF-8 text, or remove it.")
             })?;
-        match Self::parse(&source, registry) {
+        match Self::parse(&source) {
             Ok(config) => Ok(Self {
                 folder: file.parent().map(Path::to_owned),
                 ..config
@@ -91,16 +92,16 @@ impl Config {
         }
     }
 
-    fn parse(source: &str, registry: &Registry) -> Result<Self, Mistake> {
+    fn parse(source: &str) -> Result<Self, Mistake> {
         let keys: BTreeMap<Spanned<String>, IgnoredAny> = from_toml(source)?;
-        for key in keys.keys().filter(|key| key.get_ref() != "excludes") {
+        for key in keys.keys() {
             choose(key, "key", KEYS.map(|key| (key, ())))?;
         }
         let written: Written = from_toml(source)?;
 
         let mut config = Self::default();
         if let Some(name) = &written.profile {
-            let profiles = registry
+            let profiles = REGISTRY
                 .profiles
                 .iter()
                 .map(|&profile| (profile.name, profile));
@@ -115,7 +116,7 @@ impl Config {
             .filter(|agent| named.contains(agent))
             .collect();
         for (id, level) in &written.rules {
-            let id = choose(id, "rule", registry.rule_ids().map(|id| (id, id)))?;
+            let id = choose(id, "rule", REGISTRY.rule_ids().map(|id| (id, id)))?;
             config.levels.insert(id, choose(level, "level", LEVELS)?);
         }
         if let Some(divisor) = written.bytes_per_token {

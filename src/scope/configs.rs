@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::config::{Config, FILE};
 use super::project::Here;
-use crate::check::Registry;
 use crate::exit::{Answer, Refusal};
 use crate::fs::{Files, paths};
 use crate::git::{Checkout, Snapshot};
@@ -21,7 +20,6 @@ type Loaded = Answer<Arc<Config>>;
 pub struct Configs {
     cwd: PathBuf,
     here: Here,
-    registry: &'static Registry,
     files: Arc<Checkout>,
     /// The commit whose files must agree to each exclude, where a change may not exclude itself.
     base: Option<Arc<Snapshot>>,
@@ -39,16 +37,10 @@ pub struct Configs {
 
 impl Configs {
     /// With no file read yet.
-    pub fn new(
-        cwd: &Path,
-        files: Arc<Checkout>,
-        base: Option<Arc<Snapshot>>,
-        registry: &'static Registry,
-    ) -> Self {
+    pub fn new(cwd: &Path, files: Arc<Checkout>, base: Option<Arc<Snapshot>>) -> Self {
         Self {
             cwd: cwd.to_owned(),
             here: Here::new(cwd),
-            registry,
             files,
             base,
             named: None,
@@ -67,12 +59,12 @@ impl Configs {
 
     /// A file that `is_of_change` has no more say in excludes than it had in the base.
     fn load(&self, file: &Path, is_of_change: bool) -> Loaded {
-        let mut config = Config::load(&*self.files, file, &self.cwd, self.registry)?;
+        let mut config = Config::load(&*self.files, file, &self.cwd)?;
         if let Some(base) = &self.base
             && is_of_change
             && config.has_excludes()
         {
-            config.keep_excludes_of(Config::load(&**base, file, &self.cwd, self.registry).ok());
+            config.keep_excludes_of(Config::load(&**base, file, &self.cwd).ok());
         }
         Ok(Arc::new(config))
     }
@@ -104,7 +96,7 @@ impl Configs {
             return;
         }
         let config = self.load(&file, !self.files.is_ignored(&file));
-        self.excluding += usize::from(config.as_ref().is_ok_and(|it| it.has_excludes()));
+        self.excluding += usize::from(config.as_ref().is_ok_and(|config| config.has_excludes()));
         self.by_folder.insert(folder.into(), Arc::new(config));
     }
 
@@ -128,7 +120,10 @@ impl Configs {
 
     /// Refuses if a file that applies to `folder` cannot be used.
     pub fn require_usable(&self, folder: &Path) -> Answer<()> {
-        match self.governing(folder).find_map(|it| it.as_ref().err()) {
+        match self
+            .governing(folder)
+            .find_map(|config| config.as_ref().err())
+        {
             Some(refusal) => Err(Refusal::new(&refusal.reason, &refusal.remedy)),
             None => Ok(()),
         }
@@ -144,7 +139,11 @@ impl Configs {
         if let Some(named) = &self.named {
             return named.excludes(path);
         }
-        self.excluding > 0 && self.above(path).flatten().any(|it| it.excludes(path))
+        self.excluding > 0
+            && self
+                .above(path)
+                .flatten()
+                .any(|config| config.excludes(path))
     }
 
     /// The same, for a path that the search did not pass, so that its files may be unread.
@@ -152,7 +151,7 @@ impl Configs {
         if self.named.is_some() {
             return self.excludes(path);
         }
-        let mut there = Self::new(&self.cwd, self.files.clone(), None, self.registry);
+        let mut there = Self::new(&self.cwd, self.files.clone(), None);
         there.add_above(path);
         there.excludes(path)
     }

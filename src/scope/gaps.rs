@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Scope, Skills, config, manifests};
+use super::{Scope, Selection, config};
 use crate::exit::Refusal;
 use crate::fs::{Files, MissingSubmodule, paths};
 use crate::output::Unmeasured;
-use crate::skill::BODY;
-use crate::skill::scan::Found;
+use crate::workspace::search::{Found, Starts};
+use crate::workspace::{BODY, Workspace};
 
 /// How many of the paths that git ignores a report names.
 const MOST_IGNORED_SHOWN: usize = 5;
@@ -50,14 +50,14 @@ impl Scope {
             .collect()
     }
 
-    pub fn nothing_found(&self, skills: &Skills) -> Refusal {
+    pub fn nothing_found(&self, selection: &Selection) -> Refusal {
         let mut remedy = vec![format!("A skill is a folder that holds {BODY}.")];
-        if !skills.configs.is_empty() {
+        if !selection.configs.is_empty() {
             remedy.push(format!("What {} excludes is not searched.", config::FILE));
         }
-        remedy.extend(skills.unmeasured.all().cloned());
-        remedy.extend(self.broken_links(&skills.selection.found));
-        let starts: Vec<String> = self.starts.iter().map(paths::show).collect();
+        remedy.extend(selection.unmeasured.all().cloned());
+        remedy.extend(self.broken_links(&selection.workspace.found));
+        let starts: Vec<String> = self.extent.starts.iter().map(paths::show).collect();
         Refusal::new(
             format!("no skill was found in {}", starts.join(", ")),
             remedy.join(" "),
@@ -65,8 +65,9 @@ impl Scope {
     }
 
     /// The paths given that neither hold a skill nor are a part of one.
-    pub(super) fn barren_starts(&self, found: &Found) -> Vec<&PathBuf> {
-        if self.starts.len() == 1 || found.locations.is_empty() {
+    pub(super) fn starts_without_skills(&self, workspace: &Workspace) -> Vec<&PathBuf> {
+        let found = &workspace.found;
+        if self.extent.starts.len() == 1 || found.locations.is_empty() {
             return Vec::new();
         }
         let mut folders = HashSet::new();
@@ -77,17 +78,19 @@ impl Scope {
                 holders.extend(folder.ancestors());
             }
         }
-        let mut barren = Vec::new();
-        for start in &self.starts {
+        let mut owners = Starts::new(&*self.files, false);
+        let mut without_skills = Vec::new();
+        for start in self.extent.starts.iter() {
             let real = self.files.real_path(start).unwrap_or_default();
             let holds_a_skill = holders.contains(start.as_path()) || holders.contains(&*real);
             let mut above = start.ancestors().chain(real.ancestors());
-            let is_manifest = manifests::top_of_manifest(start).is_some()
-                || manifests::top_of_command(&*self.files, start).is_some();
-            if !holds_a_skill && !is_manifest && !above.any(|folder| folders.contains(folder)) {
-                barren.push(start);
+            if !holds_a_skill
+                && !above.any(|folder| folders.contains(folder))
+                && workspace.owner_of(start, &mut owners).is_none()
+            {
+                without_skills.push(start);
             }
         }
-        barren
+        without_skills
     }
 }

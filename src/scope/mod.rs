@@ -3,20 +3,14 @@
 pub mod config;
 mod configs;
 mod gaps;
-mod manifests;
 mod project;
-mod selection;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::config::Config;
 pub use self::configs::Configs;
 use self::project::Here;
-pub use self::selection::Selection;
-use self::selection::Selector;
-use crate::check::Registry;
 use crate::check::engine::Engine;
 use crate::exit::{Answer, Refusal};
 use crate::format;
@@ -24,7 +18,9 @@ use crate::fs::{Disk, Files, paths};
 use crate::git::{Checkout, Snapshot};
 use crate::machine::Machine;
 use crate::output::Unmeasured;
-use crate::skill::scan::{Found, set_aside_sentence};
+use crate::standards::REGISTRY;
+use crate::workspace::search::{Found, set_aside_sentence};
+use crate::workspace::{Extent, Workspace};
 
 /// The arguments of every verb that reads any layout.
 #[derive(Clone, Default, clap::Args)]
@@ -60,39 +56,31 @@ impl Paths {
 pub struct Scope {
     /// The working directory. Reports give paths from here.
     pub cwd: PathBuf,
-    /// Where stored paths start from, so that they hold in any working directory and any clone.
-    pub project: PathBuf,
+    pub extent: Extent,
     /// The config of the folder that holds every path. A skill below it may have a nearer one.
     pub config: Arc<Config>,
-    /// The profiles and rules that a config and `allow` comments can name.
-    pub registry: &'static Registry,
-    pub respects_gitignore: bool,
     /// The working tree.
     pub files: Arc<Checkout>,
     /// The user's home, for a verb that follows the user's own links further than a project's.
     pub home: Option<PathBuf>,
-    /// The paths given, made absolute.
-    starts: Vec<PathBuf>,
-    /// The same, to look up.
-    start_set: HashSet<PathBuf>,
     /// The configs at and above the paths given. A search finds those below.
     configs_above: Configs,
 }
 
-/// The skills of a scope, as they are on disk.
-pub struct Skills {
-    pub selection: Selection,
-    /// Every config that applies to them.
+/// What a scope holds on disk.
+pub struct Selection {
+    pub workspace: Workspace,
+    /// Every config that applies to it.
     pub configs: Configs,
     /// A sentence for each place that was not searched, or gave no skill.
     pub unmeasured: Unmeasured,
-    /// The folders of samples such as test fixtures, which are not in the selection.
+    /// The folders of samples such as test fixtures, which are not in the workspace.
     pub samples: Vec<PathBuf>,
 }
 
 impl Scope {
-    pub fn new(machine: &Machine, given: &Paths, registry: &'static Registry) -> Answer<Self> {
-        Self::with_base(machine, given, None, registry)
+    pub fn new(machine: &Machine, given: &Paths) -> Answer<Self> {
+        Self::with_base(machine, given, None)
     }
 
     /// The scope of a change to a `base` commit, which excludes only what that commit does too.
@@ -100,7 +88,6 @@ impl Scope {
         machine: &Machine,
         given: &Paths,
         base: Option<Arc<Snapshot>>,
-        registry: &'static Registry,
     ) -> Answer<Self> {
         let cwd = machine.cwd.as_path();
         let here = Here::new(cwd);
@@ -111,7 +98,7 @@ impl Scope {
         let common = common_folder(&starts).unwrap_or(cwd);
         let real = Disk.real_path(common).unwrap_or_else(|_| common.to_owned());
         let files = Arc::new(Checkout::new(machine).completed(&real)?);
-        let mut configs = Configs::new(cwd, files.clone(), base, registry);
+        let mut configs = Configs::new(cwd, files.clone(), base);
         if let Some(file) = &given.config {
             configs.use_only(&here.settle(file))?;
         }
@@ -126,58 +113,30 @@ impl Scope {
             .or_else(|| configs.outermost(common));
         Ok(Self {
             cwd: cwd.to_owned(),
-            project: project.unwrap_or(cwd).to_owned(),
             config: configs.of(common).clone(),
-            registry,
-            respects_gitignore: !given.no_respect_gitignore,
+            extent: Extent::new(
+                project.unwrap_or(cwd).to_owned(),
+                starts.clone(),
+                !given.no_respect_gitignore,
+            ),
             files,
             home: machine.home.clone(),
-            start_set: starts.iter().cloned().collect(),
-            starts,
             configs_above: configs,
         })
     }
 
     /// The deepest folder that holds every path.
     pub fn common_folder(&self) -> &Path {
-        common_folder(&self.starts).unwrap_or(&self.cwd)
-    }
-
-    /// Whether exactly this path was given.
-    pub fn names(&self, path: &Path) -> bool {
-        self.start_set.contains(path)
-    }
-
-    /// Whether this path, or a folder above it, was given.
-    pub fn covers(&self, path: &Path) -> bool {
-        path.ancestors().any(|above| self.names(above))
-    }
-
-    /// Whether a path that was given is at, above or below `folder`.
-    pub fn touches(&self, folder: &Path) -> bool {
-        self.covers(folder) || self.starts.iter().any(|start| start.starts_with(folder))
-    }
-
-    /// The paths given that are at or above any of `paths`.
-    fn starts_above<'p>(&self, paths: impl Iterator<Item = &'p Path>) -> HashSet<&Path> {
-        let mut starts = HashSet::new();
-        for path in paths {
-            if starts.len() == self.start_set.len() {
-                break;
-            }
-            let given = path.ancestors().filter_map(|it| self.start_set.get(it));
-            starts.extend(given.map(PathBuf::as_path));
-        }
-        starts
+        common_folder(&self.extent.starts).unwrap_or(&self.cwd)
     }
 
     /// What checks a skill under [`Scope::config`].
     pub fn engine(&self) -> Engine<'_> {
         Engine {
-            registry: self.registry,
+            registry: &REGISTRY,
             levels: &self.config.levels,
             cwd: &self.cwd,
-            project: &self.project,
+            project: &self.extent.project,
             known: None,
         }
     }
@@ -186,63 +145,59 @@ impl Scope {
         paths::show_from(path, &self.cwd)
     }
 
-    /// The skills under the paths given, in any form of the files. Samples are left out.
-    pub fn select(&self, files: &dyn Files, configs: &Configs) -> Selection {
-        let mut selection = self.select_all(files, configs);
-        self.take_samples(&mut selection.found, &Found::default());
-        selection
+    /// What is under the paths given, in any form of the files. Samples are left out.
+    pub fn workspace(&self, files: Arc<dyn Files>, configs: &Configs) -> Workspace {
+        let mut workspace = self.search(files, configs);
+        self.take_samples(&mut workspace.found, &Found::default());
+        workspace
     }
 
-    fn select_all(&self, files: &dyn Files, configs: &Configs) -> Selection {
-        let selector = Selector {
-            scope: self,
+    fn search(&self, files: Arc<dyn Files>, configs: &Configs) -> Workspace {
+        let configs = configs.clone();
+        Workspace::search(
             files,
-            configs,
-        };
-        selector.select()
+            self.extent.clone(),
+            Arc::new(move |path| configs.excludes(path)),
+        )
     }
 
-    /// The skills on disk. Finding none at all is a refusal.
-    pub fn skills(&self) -> Answer<Skills> {
-        let skills = self.skills_if_any()?;
-        self.require_some(&skills)?;
-        Ok(skills)
+    /// What is on disk. It may hold no skill.
+    pub fn select(&self) -> Answer<Selection> {
+        self.select_with(&Found::default())
     }
 
     /// Refuses if there is no skill.
-    pub fn require_some(&self, skills: &Skills) -> Answer<()> {
-        if skills.selection.found.locations.is_empty() {
-            return Err(self.nothing_found(skills));
+    pub fn require_skills(&self, selection: &Selection) -> Answer<()> {
+        if selection.workspace.found.locations.is_empty() {
+            return Err(self.nothing_found(selection));
         }
         Ok(())
     }
 
-    /// The skills on disk, of which there may be none.
-    pub fn skills_if_any(&self) -> Answer<Skills> {
-        self.skills_with(&Found::default())
-    }
-
-    /// The same, and then those of `commit`. A change cannot hide a skill by making a sample of it.
-    pub fn skills_since(&self, commit: &Snapshot) -> Answer<(Skills, Selection)> {
-        let mut today = self.skills_if_any()?;
-        let earlier = self.select(commit, &today.configs);
-        let mut samples = today.samples.iter();
-        if samples.any(|sample| earlier.found.has_folder(sample)) {
-            today = self.skills_with(&earlier.found)?;
+    /// What is on disk, and what `commit` has. A change cannot hide a skill by making a sample of it.
+    pub fn select_since(&self, commit: &Arc<Snapshot>) -> Answer<(Selection, Workspace)> {
+        let mut today = self.select()?;
+        let earlier = self.workspace(commit.clone(), &today.configs);
+        if today
+            .samples
+            .iter()
+            .any(|sample| earlier.found.has_folder(sample))
+        {
+            today = self.select_with(&earlier.found)?;
         }
         Ok((today, earlier))
     }
 
-    /// The skills on disk, with none set aside that is `also` in another version of the project.
-    fn skills_with(&self, also: &Found) -> Answer<Skills> {
+    /// What is on disk, with nothing set aside that is `also` in another version of the project.
+    fn select_with(&self, also: &Found) -> Answer<Selection> {
         let mut configs = self.configs_above.clone();
-        let mut selection = self.select_and_read_configs(&mut configs);
-        let barren_starts = self.barren_starts(&selection.found);
-        let samples = self.take_samples(&mut selection.found, also);
-        let found = &selection.found;
+        let mut workspace = self.search_and_read_configs(&mut configs);
+        let without_skills = self.starts_without_skills(&workspace);
+        let samples = self.take_samples(&mut workspace.found, also);
+        let found = &workspace.found;
         let mut unmeasured = self.passed_over(found);
         unmeasured.extend(set_aside_sentence(&samples, None, &self.cwd));
-        for folder in &found.plugins {
+        for folder in &found.tops {
             configs.require_usable(folder)?;
         }
         if !configs.is_empty() {
@@ -250,11 +205,11 @@ impl Scope {
                 configs.require_usable(&skill[0].folder)?;
             }
         }
-        for start in barren_starts {
+        for start in without_skills {
             unmeasured.push(format!("No skill was found in {}.", paths::show(start)));
         }
-        Ok(Skills {
-            selection,
+        Ok(Selection {
+            workspace,
             configs,
             unmeasured,
             samples,
@@ -263,33 +218,48 @@ impl Scope {
 
     /// Samples with nothing beside them are what the project ships, and stay.
     fn take_samples(&self, found: &mut Found, kept: &Found) -> Vec<PathBuf> {
-        let is_wanted = |path: &Path| self.names(path) || kept.has_folder(path);
-        if found.holds_only_samples(&self.project, &|path| self.names(path)) {
+        let extent = &self.extent;
+        if found.holds_only_samples(&extent.project, &|path| extent.names(path)) {
             return Vec::new();
         }
-        found.take_samples(&self.project, &is_wanted)
+        found.take_samples(&extent.project, &|path| {
+            extent.names(path) || kept.has_folder(path)
+        })
     }
 
     /// Searches again if the search meets a config that excludes something.
-    fn select_and_read_configs(&self, configs: &mut Configs) -> Selection {
+    fn search_and_read_configs(&self, configs: &mut Configs) -> Workspace {
+        let extent = &self.extent;
         loop {
             let excluding = configs.excluding();
-            let selection = self.select_all(&*self.files, configs);
-            let Selection { found, neighbours } = &selection;
-            for folder in found.configured.iter().chain(&neighbours.configured) {
+            let workspace = self.search(self.files.clone(), configs);
+            let found = &workspace.found;
+            for folder in found
+                .configured
+                .iter()
+                .chain(&workspace.neighbours.configured)
+            {
                 configs.add(folder);
             }
-            for link in found.locations.iter().filter(|it| it.is_linked()) {
+            for link in found
+                .locations
+                .iter()
+                .filter(|location| location.is_linked())
+            {
                 configs.add_above(link.real_folder());
             }
             // A link that told nothing more is gone, and leaves a skill outside the paths given.
-            if !self.covers(&self.project) {
-                for location in found.locations.iter().filter(|it| !self.covers(&it.folder)) {
+            if !extent.covers(&extent.project) {
+                for location in found
+                    .locations
+                    .iter()
+                    .filter(|location| !extent.covers(&location.folder))
+                {
                     configs.add_above(&location.folder);
                 }
             }
             if configs.excluding() == excluding {
-                return selection;
+                return workspace;
             }
         }
     }
@@ -313,5 +283,5 @@ fn require_present(start: &Path, cwd: &Path) -> Answer<()> {
 
 fn common_folder(starts: &[PathBuf]) -> Option<&Path> {
     let mut folders = starts.first()?.ancestors();
-    folders.find(|folder| starts.iter().all(|it| it.starts_with(folder)) && folder.is_dir())
+    folders.find(|folder| starts.iter().all(|start| start.starts_with(folder)) && folder.is_dir())
 }

@@ -28,7 +28,9 @@ impl Here {
         {
             return Some(top);
         }
-        let tops = path.ancestors().filter(|it| it.join(".git").exists());
+        let tops = path
+            .ancestors()
+            .filter(|folder| folder.join(".git").exists());
         tops.last()
     }
 

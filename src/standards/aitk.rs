@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 
 use super::rules::prelude::*;
 use crate::agent::{Agent, Tolerance, specification};
-use crate::audit::checks::{self, README, REQUIREMENT};
+use crate::aitk::{self, README, REQUIREMENT};
 use crate::check::Profile;
 use crate::check::profile::{Setting, error, join, warning};
 use crate::check::suppress::SUPPRESSION_UNUSED;
-use crate::fs::Kind;
+use crate::fs::FileKind;
 use crate::rules::{description, frontmatter, names, placement, reading};
-use crate::skill::Lookup;
 use crate::syntax::frontmatter::STRICT;
+use crate::workspace::Lookup;
 
 pub static PROFILE: LazyLock<Profile> = LazyLock::new(|| Profile {
     name: AGENT.id,
@@ -21,7 +21,7 @@ pub static PROFILE: LazyLock<Profile> = LazyLock::new(|| Profile {
     settings: join(&[CHECKS, CAUSES]),
     house_rules: CHECKS,
     judgments: &[],
-    blind_spots: &checks::UNMEASURED,
+    blind_spots: &aitk::UNMEASURED,
 });
 
 /// How `skills audit` reads a skill.
@@ -63,14 +63,14 @@ static CAUSES: &[Setting] = &[
 
 /// `name-mismatch`, with no Unicode normalisation.
 fn name_differs_by_a_byte(cx: &Context<'_>) -> Vec<Hit> {
-    match cx.skill.field("name") {
-        Some(name) if name != cx.skill.location.name() => vec![names::mismatch_hit(cx, name)],
+    match cx.item.field("name") {
+        Some(name) if name != cx.item.location.name() => vec![names::mismatch_hit(cx, name)],
         _ => Vec::new(),
     }
 }
 
 fn description_missing(cx: &Context<'_>) -> Vec<Hit> {
-    if cx.skill.field("description").is_some() {
+    if cx.item.field("description").is_some() {
         return Vec::new();
     }
     let mut hit = description::missing_hit(cx);
@@ -80,7 +80,7 @@ fn description_missing(cx: &Context<'_>) -> Vec<Hit> {
 
 /// Whether the skill's folder has a file of this name.
 fn holds(cx: &Context<'_>, file: &str) -> bool {
-    cx.skill.folders.look_up(cx.skill.folder(), file) == Lookup::Found(Kind::File)
+    cx.item.folders.look_up(cx.item.folder(), file) == Lookup::Found(FileKind::File)
 }
 
 pub static REQUIREMENT_MISSING: Rule = Rule {
@@ -91,6 +91,7 @@ pub static REQUIREMENT_MISSING: Rule = Rule {
         do.",
     source: AITK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[],
     passes: &[File("REQUIREMENT.md", "## Gap\n## Must")],
@@ -115,6 +116,7 @@ pub static REQUIREMENT_SECTIONS: Rule = Rule {
         heading in a fence is code.",
     source: AITK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File("REQUIREMENT.md", "## Gap\n## Must not")],
     passes: &[File("REQUIREMENT.md", "# **GAP**\n### Must:")],
@@ -125,7 +127,9 @@ fn requirement_sections(cx: &Context<'_>) -> Vec<Hit> {
     if !holds(cx, REQUIREMENT) {
         return Vec::new();
     }
-    let missing = checks::missing_sections(cx.skill.files(), cx.skill.folder()).unwrap_or_default();
+    let missing =
+        aitk::missing_sections(cx.item.workspace.bytes(&cx.item.folder().join(REQUIREMENT)))
+            .unwrap_or_default();
     if missing.is_empty() {
         return Vec::new();
     }
@@ -145,6 +149,7 @@ pub static README_PRESENT: Rule = Rule {
         `REQUIREMENT.md`.",
     source: AITK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File("README.md", "")],
     passes: &[File("references/README.md", "")],
@@ -169,6 +174,7 @@ pub static FOLDER_NAME: Rule = Rule {
     explanation: "The standard allows lower-case ASCII letters, digits and single inner hyphens.",
     source: AITK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[At("tidy_logs/SKILL.md")],
     passes: &[At("tidy-logs-2/SKILL.md")],
@@ -176,8 +182,8 @@ pub static FOLDER_NAME: Rule = Rule {
 };
 
 fn folder_name(cx: &Context<'_>) -> Vec<Hit> {
-    let name = cx.skill.location.name();
-    if checks::is_kebab_case(&name) {
+    let name = cx.item.location.name();
+    if aitk::is_kebab_case(&name) {
         return Vec::new();
     }
     vec![cx.at_top(

@@ -1,24 +1,26 @@
-//! Authoring standards, and `skills review`.
+//! Authoring standards, and the registry of every profile.
 //!
-//! Each house standard has a folder: `mod.rs` holds its table of rules and its judgments, and
-//! `form.rs` writes its report. What they share stands beside them, in `rules/` and `forms/`.
+//! Each house standard has a file with its table of rules and its judgments.
 
 mod aitk;
-mod checklist;
+pub mod checklist;
 mod discovery;
-mod forms;
 mod headings;
 mod house;
-pub mod review;
-mod rules;
-mod sections;
-mod skill_type;
+pub mod rules;
+pub mod sections;
+pub mod skill_type;
 mod xml;
 
-use self::forms::Page;
-use self::review::Report;
-use crate::check::Profile;
-use crate::output::Stream;
+use std::sync::LazyLock;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::check::{Profile, Registry};
+
+/// The loader profiles, and then the standards.
+pub static REGISTRY: LazyLock<Registry> =
+    LazyLock::new(|| Registry::new(crate::rules::profiles::all().chain(profiles()).collect()));
 
 /// A house standard that `skills review` can report on.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -42,24 +44,10 @@ impl Standard {
     }
 }
 
-/// The report as text, in its standard's own form.
-fn write(report: &Report) -> String {
-    let mut page = Page::default();
-    match report.standard {
-        Some(Standard::Headings) => headings::form::write(&mut page, report),
-        Some(Standard::Checklist) => checklist::form::write(&mut page, report),
-        Some(Standard::Discovery) => discovery::form::write(&mut page, report),
-        Some(Standard::Xml) => xml::form::write(&mut page, report),
-        None => forms::loader::write(&mut page, report),
-    }
-    let needs_a_reader = report.reviewer.is_none() && !report.rules.judgments.is_empty();
-    let gist = if needs_a_reader {
-        "what needs a reader or a model, scripts, web links"
-    } else {
-        "what a model does with it, scripts, web links"
-    };
-    page.gap();
-    page.into_text() + &report.unmeasured.text(gist, Stream::Out)
+/// Reads the value of `--profile`.
+pub fn profile_parser() -> impl TypedValueParser<Value = &'static Profile> {
+    PossibleValuesParser::new(REGISTRY.profile_names())
+        .try_map(|name| REGISTRY.profile(&name).ok_or("there is no such profile"))
 }
 
 /// The profile of each standard, in the order in which they are listed.

@@ -40,13 +40,17 @@ pub fn find(document: &Document, wanted: impl Fn(&str) -> bool) -> Vec<Section> 
 fn under_headings(document: &Document, wanted: impl Fn(&str) -> bool) -> Vec<Section> {
     let markdown = document.markdown();
     let elements = document.elements().iter();
-    let mut tagged = elements.filter_map(|it| it.content()).peekable();
+    let mut tagged = elements.filter_map(|element| element.content()).peekable();
     // Where the tags that are open at a heading close, the nearest on top.
     let mut ends = BinaryHeap::new();
     let mut sections = Vec::new();
-    for heading in markdown.headings.iter().filter(|it| wanted(&it.text)) {
+    for heading in markdown
+        .headings
+        .iter()
+        .filter(|heading| wanted(&heading.text))
+    {
         let title = heading.span.clone();
-        while let Some(opened) = tagged.next_if(|it| it.start <= title.start) {
+        while let Some(opened) = tagged.next_if(|content| content.start <= title.start) {
             ends.push(Reverse(opened.end));
         }
         while ends.peek().is_some_and(|&Reverse(end)| end < title.end) {
@@ -85,7 +89,7 @@ pub fn lacking<'a>(
         let above = starts.partition_point(|&start| start < section.content.start);
         if starts
             .get(above)
-            .is_none_or(|&it| it >= section.content.end)
+            .is_none_or(|&start| start >= section.content.end)
         {
             found.push(section);
         }

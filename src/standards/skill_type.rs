@@ -1,8 +1,8 @@
 //! What type of skill a body describes. The `headings` and `xml` standards each have their own.
 
 use super::sections;
-use crate::skill::Skill;
 use crate::syntax::Document;
+use crate::workspace::Item;
 
 /// The `xml` standard calls a body simple when it has fewer lines than this.
 const SIMPLE_BELOW: usize = 100;
@@ -18,7 +18,7 @@ pub enum SkillType {
 }
 
 impl SkillType {
-    pub fn of(skill: &Skill<'_>) -> Self {
+    pub fn of(skill: &Item<'_>) -> Self {
         let body = &skill.body;
         if has_section(body, "Intake")
             || has_section(body, "Routing")
@@ -61,7 +61,9 @@ impl SkillType {
 
 fn has_section(body: &Document, title: &str) -> bool {
     let headings = &body.markdown().headings;
-    headings.iter().any(|it| it.level == 2 && it.is(title))
+    headings
+        .iter()
+        .any(|heading| heading.level == 2 && heading.is(title))
 }
 
 /// For the `xml` standard: short.

@@ -15,7 +15,7 @@ pub fn text(report: &Report) -> String {
     let id_width = report
         .agents
         .iter()
-        .map(|it| it.agent.len())
+        .map(|agent| agent.agent.len())
         .max()
         .unwrap_or(0);
     let mut out = format!("{}\n", "Listing budget, built-in skills included".bold());

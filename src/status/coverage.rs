@@ -26,7 +26,8 @@ impl Coverage {
         }
         let folders = up_to_marker(&machine.cwd, &[".git"]).unwrap_or(vec![&machine.cwd]);
         let (agents, left_out): (Vec<_>, Vec<_>) = AGENTS.into_iter().partition(|agent| {
-            is_installed(agent, machine) || folders.iter().any(|it| has_folder_in(agent, it))
+            is_installed(agent, machine)
+                || folders.iter().any(|folder| has_folder_in(agent, folder))
         });
         if agents.is_empty() {
             return Self {

@@ -125,7 +125,7 @@ fn group<'a>(rows: &[&'a Row<'a>], by_place: bool) -> Vec<Vec<&'a Row<'a>>> {
         let cells: Vec<_> = row
             .verdicts
             .iter()
-            .map(|&it| (cell(it), told_reason(it)))
+            .map(|&verdict| (cell(verdict), told_reason(verdict)))
             .collect();
         let place = if by_place {
             row.first.origin.as_str()

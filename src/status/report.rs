@@ -15,7 +15,7 @@ use crate::git::Checkout;
 use crate::machine::Machine;
 use crate::output::Unmeasured;
 use crate::powers::Power;
-use crate::resolve::{Fate, Outlook, Resolved, Survey};
+use crate::resolve::{Fate, Listing, Resolved, Survey};
 
 /// The version of the JSON record.
 const RECORD_VERSION: u32 = 1;
@@ -134,12 +134,12 @@ impl Report {
         unmeasured.extend(coverage.unmeasured());
         unmeasured.extend(survey.unmeasured);
         let files = Checkout::new(machine);
-        let outlooks = survey.outlooks.into_par_iter();
+        let listings = survey.listings.into_par_iter();
         Self {
             version: RECORD_VERSION,
             cwd: paths::show(&machine.cwd),
-            agents: outlooks
-                .map(|outlook| AgentReport::of(outlook, &spelling, &files))
+            agents: listings
+                .map(|listing| AgentReport::of(listing, &spelling, &files))
                 .collect(),
             unmeasured,
         }
@@ -153,20 +153,20 @@ impl AgentReport {
             .all(|file| file.kind != CauseKind::CannotStart)
     }
 
-    fn of(outlook: Outlook, spelling: &Spelling<'_>, files: &Checkout) -> Self {
-        let agent = outlook.agent;
-        let skills = outlook.skills.into_iter();
+    fn of(listing: Listing, spelling: &Spelling<'_>, files: &Checkout) -> Self {
+        let agent = listing.agent;
+        let skills = listing.skills.into_iter();
         Self {
             agent: agent.id,
             observed_version: agent.client.map_or("", |client| client.version),
-            budget: outlook.usage,
+            budget: listing.usage,
             skills: skills
                 .map(|skill| Verdict::of(agent, skill, spelling, files))
                 .collect(),
-            invalid_files: outlook
+            invalid_files: listing
                 .invalid_files
                 .iter()
-                .map(|it| Reason::of(it, spelling))
+                .map(|cause| Reason::of(cause, spelling))
                 .collect(),
             facts: agent,
         }
@@ -181,7 +181,7 @@ impl Verdict {
         let caveat = skill.caveat.iter().filter(|_| skill.fate.is_offered());
         let mut reasons = caveat
             .chain(skill.fate.causes())
-            .map(|it| Reason::of(it, spelling));
+            .map(|cause| Reason::of(cause, spelling));
         let origin = match (&skill.plugin, skill.scope) {
             (Some(plugin), _) => format!("plugin {plugin}"),
             (None, Scope::BuiltIn) => "built in".into(),

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use owo_colors::OwoColorize;
 
@@ -10,7 +11,7 @@ use super::report::{Concern, Identity, Report, Verdict};
 use super::rows::Row;
 use super::spelling::Spelling;
 use crate::agent::CauseKind;
-use crate::agent::claude_code::{self, plugin_parts};
+use crate::agent::claude_code::{self, plugin, plugin_parts};
 use crate::agent::setup::Scope;
 use crate::exit::{Answer, Refusal};
 use crate::format;
@@ -19,7 +20,7 @@ use crate::git::Checkout;
 use crate::machine::Machine;
 use crate::output::{Stream, escape, wrap};
 use crate::powers::{self, Inventory, Kind};
-use crate::skill::{BODY, Form, Location};
+use crate::workspace::{self, BODY, Form, Location, SkillRoot, Workspace};
 
 /// How many near names a refusal offers.
 const MOST_SUGGESTED: usize = 3;
@@ -31,7 +32,7 @@ pub fn body_at(machine: &Machine, typed: &str) -> Option<PathBuf> {
     let path = machine.expand_home(typed, &machine.cwd);
     let body = [path.join(BODY), path]
         .into_iter()
-        .find(|it| Disk.is_file(it))?;
+        .find(|file| Disk.is_file(file))?;
     Disk.real_path(&body).ok()
 }
 
@@ -65,14 +66,15 @@ pub fn keep_copies(report: &mut Report, typed: &str, body: Option<&Path>) -> Ans
 /// Grants, hooks and inline shell are read as Claude Code reads them, and so given only for it.
 pub fn add_powers(report: &mut Report, machine: &Machine) {
     let spelling = Spelling::new(machine);
-    let files = Checkout::new(machine);
+    let workspace = Workspace::unsearched(Arc::new(Checkout::new(machine)));
     let mut unread = BTreeSet::new();
     for agent in &mut report.agents {
         for verdict in agent.skills.iter_mut().filter(|verdict| verdict.may_quote) {
             let Identity::File(file) = &verdict.identity else {
                 continue;
             };
-            let mut inventory = inventory(&files, file, verdict.scope == Scope::Plugin, &spelling);
+            let mut inventory =
+                inventory(&workspace, file, verdict.scope == Scope::Plugin, &spelling);
             if agent.facts != &claude_code::AGENT {
                 let powers = &mut inventory.powers;
                 powers.retain(|power| matches!(power.kind, Kind::Script | Kind::Host));
@@ -86,27 +88,21 @@ pub fn add_powers(report: &mut Report, machine: &Machine) {
 }
 
 fn inventory(
-    files: &Checkout,
+    workspace: &Workspace,
     file: &Path,
     is_in_plugin: bool,
     spelling: &Spelling<'_>,
 ) -> Inventory {
-    let location = Location {
-        folder: file.parent().unwrap_or(file).to_owned(),
-        file: file.to_owned(),
-        file_is_link: false,
-        is_alone: false,
-        root: None,
-        form: if file.ends_with(BODY) {
-            Form::Folder
-        } else {
-            Form::Command
-        },
-    };
-    let root = plugin_parts::root_above(files, file).filter(|_| is_in_plugin);
-    let own = Inventory::of_location(files, &location, root, &|it| spelling.show(it));
-    match root {
-        Some(root) => own.and(&Inventory::of_plugin(files, root, &|it| spelling.show(it))),
+    let (files, show) = (workspace.files(), |path: &Path| spelling.show(path));
+    let top = plugin_parts::root_above(files, file).filter(|_| is_in_plugin);
+    let root = top.map(|top| SkillRoot::of_claude_plugin(plugin::open(files, top, &[])));
+    let mut location = Location::of_file(workspace::Kind::Command, file.to_owned(), root);
+    if file.ends_with(BODY) {
+        (location.kind, location.form) = (workspace::Kind::Skill, Form::Folder);
+    }
+    let own = Inventory::of_folder(&workspace.read(&location, &claude_code::AGENT), &show);
+    match location.plugin() {
+        Some(plugin) => own.and(&Inventory::of_plugin(files, plugin, &show)),
         None => own,
     }
 }
@@ -229,7 +225,11 @@ fn copy(report: &Report, row: &Row<'_>) -> String {
             out += &wrap(&escape::line(line), width, "      ", "        ");
         }
     }
-    let inventories = row.verdicts.iter().flatten().flat_map(|it| &it.powers);
+    let inventories = row
+        .verdicts
+        .iter()
+        .flatten()
+        .flat_map(|verdict| &verdict.powers);
     if let Some(powers) = inventories.max_by_key(|powers| powers.len())
         && !powers.is_empty()
     {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::frontmatter::{self, Dialect, Frontmatter};
 use super::markdown::Markdown;
+use super::references::References;
 use super::tags::Element;
 use super::text::{DecodeError, Locator};
 use super::{Span, tags, text};
@@ -22,6 +23,7 @@ pub struct Document {
     pub front: Frontmatter,
     markdown: OnceCell<Markdown>,
     elements: OnceCell<Vec<Element>>,
+    pub(super) references: References,
 }
 
 impl Document {
@@ -44,6 +46,7 @@ impl Document {
             decode_error,
             markdown: OnceCell::new(),
             elements: OnceCell::new(),
+            references: References::default(),
         }
     }
 

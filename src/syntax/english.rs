@@ -2,6 +2,12 @@
 
 use super::{Document, Span, text};
 
+/// What ends a sentence, or starts a list item or a table row.
+const SENTENCE_BREAKS: &[&str] = &[
+    ". ", ".\n", ".\r", "\n\n", "\r\n\r\n", "\n- ", "\n* ", "\n|",
+];
+/// How far back the start of a sentence is looked for, in bytes.
+const SENTENCE_REACH: usize = 200;
 /// The commonest words of English.
 const ENGLISH: &[&str] = &[
     "the", "and", "when", "use", "with", "for", "to", "of", "this", "that", "is", "or", "from",
@@ -177,4 +183,29 @@ fn is_item(line: &str) -> bool {
         .trim_start()
         .trim_start_matches(|c: char| c.is_ascii_digit());
     ITEM_MARKS.iter().any(|mark| unnumbered.starts_with(mark))
+}
+
+/// The last `how_many` words of the sentence up to `span`.
+pub fn words_before(body: &Document, span: &Span, how_many: usize) -> String {
+    let words: Vec<&str> = sentence_before(body, span).split_whitespace().collect();
+    words[words.len().saturating_sub(how_many)..].join(" ")
+}
+
+/// The sentence that holds `span`, or the part of it nearby.
+pub fn sentence<'a>(body: &'a Document, span: &Span) -> &'a str {
+    let start = span.start - sentence_before(body, span).len();
+    let near = &body.text[span.end..body.text.floor_char_boundary(span.end + SENTENCE_REACH)];
+    let breaks = SENTENCE_BREAKS.iter().filter_map(|mark| near.find(mark));
+    &body.text[start..span.end + breaks.min().unwrap_or(near.len())]
+}
+
+/// The sentence up to `span`, which may have begun on the line above.
+pub fn sentence_before<'a>(body: &'a Document, span: &Span) -> &'a str {
+    let earliest = span.start.saturating_sub(SENTENCE_REACH);
+    let near = &body.text[body.text.ceil_char_boundary(earliest)..span.start];
+    let breaks = SENTENCE_BREAKS.iter().filter_map(|mark| near.rfind(mark));
+    match breaks.max() {
+        Some(at) => &near[at + 1..],
+        None => near,
+    }
 }

@@ -7,6 +7,7 @@ pub mod english;
 pub mod frontmatter;
 pub mod key_line;
 pub mod markdown;
+pub mod references;
 pub mod shell;
 pub mod tags;
 pub mod text;

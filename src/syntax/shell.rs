@@ -198,13 +198,13 @@ pub fn parse(text: &str) -> Option<Shell> {
         text,
         shell: Shell::default(),
     };
-    reader.visit(tree.root_node(), Place::TOP)?;
+    reader.visit(tree.root_node(), Position::TOP)?;
     Some(reader.shell)
 }
 
 /// What the nodes above a node make of it.
 #[derive(Clone, Copy)]
-struct Place {
+struct Position {
     depth: usize,
     decides_status: bool,
     is_quoted: bool,
@@ -212,7 +212,7 @@ struct Place {
     fills_quotes: bool,
 }
 
-impl Place {
+impl Position {
     const TOP: Self = Self {
         depth: 0,
         decides_status: true,
@@ -266,7 +266,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn visit(&mut self, node: Node<'_>, place: Place) -> Option<()> {
+    fn visit(&mut self, node: Node<'_>, place: Position) -> Option<()> {
         if place.depth > DEPTH_LIMIT {
             return None;
         }
@@ -321,7 +321,7 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn add_command(&mut self, node: Node<'_>, place: Place) -> Option<()> {
+    fn add_command(&mut self, node: Node<'_>, place: Position) -> Option<()> {
         let mut parts = vec![node.child_by_field_name("name")?];
         parts.extend(node.children_by_field_name("argument", &mut node.walk()));
         let mut words = Vec::new();

@@ -232,7 +232,9 @@ fn names_collide_only_within_a_namespace() {
     project.write(".agents/skills/other/SKILL.md", skill("tidy", ""));
     project.write(".claude/commands/tidy.md", "Tidy.");
     assert_eq!(project.rules(&[]), ["name-collision", "name-collision"]);
-    assert_eq!(project.rules(&[".agents/skills/other"]), ["name-collision"]);
+    // The first by path wins, whatever its folder is called.
+    assert_eq!(project.rules(&[".agents/skills/other"]), NONE);
+    assert_eq!(project.rules(&[".agents/skills/tidy"]), ["name-collision"]);
 }
 
 #[test]

@@ -8,10 +8,7 @@ const DESCRIBED: &str = "description: Tidies logs.";
 fn plugin(keys: &str, text: &str) -> Project {
     let manual = front("description: Packs.\ndisable-model-invocation: true");
     Project::with(&[
-        (
-            ".claude-plugin/plugin.json",
-            r#"{"name": "kit", "agents": ["./more/extra.md"]}"#,
-        ),
+        (".claude-plugin/plugin.json", r#"{"name": "kit"}"#),
         (
             "skills/tidy/SKILL.md",
             &format!("---\n{DESCRIBED}\n{keys}\n---\n\n{text}\n"),
@@ -39,6 +36,35 @@ fn column(project: &Project, key: &str) -> Vec<String> {
 }
 
 #[test]
+fn the_agents_that_a_manifest_names_take_the_place_of_the_folder() {
+    for (agent, expected) in [
+        ("kit:extra", NONE.to_vec()),
+        ("kit:checker", vec!["agent-not-used"]),
+    ] {
+        let project = plugin(&format!("context: fork\nagent: {agent}"), "");
+        project.write(
+            ".claude-plugin/plugin.json",
+            r#"{"name": "kit", "agents": ["./more/extra.md"]}"#,
+        );
+        assert_eq!(project.rules(&[]), expected, "{agent}");
+    }
+}
+
+#[test]
+fn a_command_has_the_name_that_its_manifest_gives_it() {
+    let manifest = r#"{"name": "kit", "commands": {"ship-it": {"source": "./more/extra.md"}, "sort-it": {"content": "Sort.", "description": "Sorts."}}}"#;
+    for (name, expected) in [
+        ("ship-it", NONE.to_vec()),
+        ("sort-it", NONE.to_vec()),
+        ("sweep", vec!["call-broken"]),
+    ] {
+        let project = plugin("", &format!("Then run `/kit:{name}`."));
+        project.write(".claude-plugin/plugin.json", manifest);
+        assert_eq!(project.rules(&[]), expected, "{name}");
+    }
+}
+
+#[test]
 fn a_fork_needs_its_agents_exact_name() {
     for (written, meant) in [
         ("checker", "kit:checker"),
@@ -56,7 +82,7 @@ fn a_fork_needs_its_agents_exact_name() {
     }
     for keys in [
         "context: fork\nagent: other:any",
-        "context: fork\nagent: kit:extra",
+        "context: fork\nagent: Plan",
     ] {
         assert_eq!(plugin(keys, "").rules(&[]), NONE, "{keys}");
     }

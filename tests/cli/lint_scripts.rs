@@ -1,6 +1,6 @@
 //! What `lint` says of scripts that will not run.
 
-use crate::lint_commands::{IN_PLUGIN, MANIFEST, TIDY, hook, skill_with, verdict};
+use crate::lint_invocation::{IN_PLUGIN, MANIFEST, TIDY, hook, skill_with, verdict};
 use crate::support::{Project, assert_contains};
 
 const SCRIPT: &str = ".claude/skills/tidy/scripts/go.sh";

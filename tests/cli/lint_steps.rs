@@ -1,6 +1,6 @@
 //! `skills lint`: a warning needs evidence that a step depends on what is wrong.
 
-use crate::lint_harmless::{BODY, kit, verdict};
+use crate::lint_notes::{BODY, kit, verdict};
 use crate::support::{front, skill};
 
 /// Checks each body in a plugin that has these files, given from the top of the repository.

@@ -130,7 +130,7 @@ impl ColumnBudget {
         };
         let longest = settings
             .get("skillListingMaxDescChars")
-            .and_then(|(_, it)| it.number());
+            .and_then(|(_, value)| value.number());
         Self {
             limit: limit.min(u32::MAX as usize),
             longest_text: longest.map_or(listing::CUT, |longest| longest as usize),
@@ -223,7 +223,7 @@ impl Budget for ColumnBudget {
             let scores = state.usage_scores();
             let scores: Vec<f64> = offers
                 .iter()
-                .map(|it| *scores.get(it.name).unwrap_or(&0.0))
+                .map(|offer| *scores.get(offer.name).unwrap_or(&0.0))
                 .collect();
             ranking.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         }

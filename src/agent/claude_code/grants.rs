@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{hooks, plugin, variables};
+use super::{hooks, variables};
 use crate::fs::Files;
 use crate::syntax::{Document, Span, text};
 
@@ -137,7 +137,7 @@ impl Grant {
         let tool = tool_of(&self.text);
         let meant = ASKING_TOOLS
             .iter()
-            .find(|it| it.eq_ignore_ascii_case(tool))?;
+            .find(|known| known.eq_ignore_ascii_case(tool))?;
         if *meant != tool {
             return Some(Flaw::LetterCase(meant));
         }
@@ -226,28 +226,12 @@ fn matches_stars(pattern: &str, text: &str) -> bool {
     rest.ends_with(last)
 }
 
-/// The MCP servers that the plugin at `root` brings, by the names that it gives them.
-pub fn plugin_servers(files: &dyn Files, root: &Path) -> Vec<String> {
-    let mut tables = vec![read_json(files, &root.join(".mcp.json"))];
-    for path in plugin::declared(files, root, "mcpServers") {
-        tables.push(read_json(files, &path));
-    }
-    let inline = plugin::value(files, root, "mcpServers");
-    let inline = inline.iter().flat_map(|it| it.entries());
-    let mut servers: Vec<String> = inline.map(|(name, _)| as_tool_name(name)).collect();
-    for table in &tables {
-        if let Some(table) = table.get("mcpServers").unwrap_or(table).as_object() {
-            servers.extend(table.keys().map(|name| as_tool_name(name)));
-        }
-    }
-    servers
-}
-
 /// The name by which grants know a plugin's `server`.
 pub fn plugin_server_name(plugin: &str, server: &str) -> String {
     as_tool_name(&format!("plugin_{plugin}_{server}"))
 }
 
-fn as_tool_name(name: &str) -> String {
+/// A server's name, as the names of its tools spell it.
+pub fn as_tool_name(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }

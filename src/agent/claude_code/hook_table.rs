@@ -217,7 +217,7 @@ fn field_flaw(fields: &Node) -> Option<Flaw<'static>> {
         return Some(Flaw::BadField(needed, "text"));
     }
     match fields.get("timeout")?.value() {
-        Value::Number(seconds) if yaml::number(seconds).is_none_or(|it| it > 0.0) => None,
+        Value::Number(seconds) if yaml::number(seconds).is_none_or(|seconds| seconds > 0.0) => None,
         _ => Some(Flaw::BadField("timeout", "a number above 0")),
     }
 }
@@ -229,7 +229,10 @@ fn matcher_flaw(event: &str, matcher: &str) -> Option<Flaw<'static>> {
     if event != "SessionStart" {
         return None;
     }
-    let values = SUBSCRIPTIONS.iter().find(|it| it.event == event)?.values;
+    let values = SUBSCRIPTIONS
+        .iter()
+        .find(|subscription| subscription.event == event)?
+        .values;
     if values.iter().all(|value| misses(matcher, value)) {
         return Some(Flaw::MatcherMisses(values));
     }
@@ -246,11 +249,13 @@ fn tool_matcher_flaw(matcher: &str) -> Option<Flaw<'static>> {
     }
     let names: Vec<&str> = matcher.split(['|', ',']).map(str::trim).collect();
     for tool in TOOLS {
-        let has_more = names.iter().any(|it| it.starts_with(&format!("{tool} ")));
+        let has_more = names
+            .iter()
+            .any(|name| name.starts_with(&format!("{tool} ")));
         if has_more || is_grant_of(tool, matcher) {
             return Some(Flaw::MatcherNotName);
         }
-        if names.iter().any(|it| it.eq_ignore_ascii_case(tool)) && misses(matcher, tool) {
+        if names.iter().any(|name| name.eq_ignore_ascii_case(tool)) && misses(matcher, tool) {
             return Some(Flaw::MatcherCase(tool));
         }
     }

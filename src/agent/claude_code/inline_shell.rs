@@ -72,7 +72,9 @@ impl<'a> Permissions<'a> {
             allows_everything: grants.iter().any(Grant::allows_every_command),
             may_read_elsewhere: names_path(grants, "Read("),
             may_write: names_path(grants, "Edit(") || names_path(grants, "Write("),
-            patterns: patterns.map(|it| replacements.fill_folders(it)).collect(),
+            patterns: patterns
+                .map(|pattern| replacements.fill_folders(pattern))
+                .collect(),
         }
     }
 
@@ -154,7 +156,8 @@ impl<'a> Permissions<'a> {
     /// Each command of a list or a pipeline is matched by itself.
     fn grants(&self, command: &Command, text: &str) -> bool {
         for words in [&command.words[..], command.unwrapped()] {
-            let mut written: Vec<&str> = words.iter().map(|it| &text[it.span.clone()]).collect();
+            let mut written: Vec<&str> =
+                words.iter().map(|word| &text[word.span.clone()]).collect();
             if self.may_match(&written.join(" ")) {
                 return true;
             }
@@ -183,7 +186,7 @@ fn names_path(grants: &[Grant], opening: &str) -> bool {
 }
 
 fn is_read_only(command: &Command) -> bool {
-    let words: Vec<&str> = command.unwrapped().iter().map(|it| &*it.text).collect();
+    let words: Vec<&str> = command.unwrapped().iter().map(|word| &*word.text).collect();
     match words[..] {
         [program, ..] if READ_ONLY.contains(&program) => true,
         ["git", "config", "--get", ..] => true,

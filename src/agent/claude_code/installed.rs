@@ -4,14 +4,14 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::manifest::{self, Contents};
+use super::manifest;
 use super::marketplace::{Entry, Marketplace};
 use super::settings::Settings;
 use super::state::{self, State};
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type, last_value};
 use crate::agent::setup::{Blocked, Scope, Selector, Setup, SkillSource, Switch};
-use crate::agent::{BODY, Cause, CauseKind, Place};
-use crate::fs::{Disk, Files, Kind, paths};
+use crate::agent::{BODY, Cause, CauseKind, Place, Plugin};
+use crate::fs::{Disk, FileKind, Files, paths};
 use crate::machine::Machine;
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
@@ -30,12 +30,10 @@ pub struct Plugins<'a> {
 }
 
 /// One plugin whose files were found.
-struct Plugin {
+struct Installed {
     /// What its marketplace calls it.
     name: String,
-    contents: Contents,
-    /// The folder that its links may not leave: its marketplace if it is read there, or its root.
-    bounds: PathBuf,
+    plugin: Plugin,
     blocked: Option<Blocked>,
 }
 
@@ -69,26 +67,22 @@ impl<'a> Plugins<'a> {
 
         let mut commands = Vec::new();
         let mut skills = Vec::new();
-        for Plugin {
-            name,
-            contents,
-            bounds,
-            blocked,
+        for Installed {
+            plugin, blocked, ..
         } in plugins
         {
             if let Some(Blocked::Broken(cause)) = &blocked {
                 setup.invalid_files.push(cause.clone());
             }
-            let plugin = Some(contents.name.unwrap_or(name));
             let of_plugin = SkillSource {
-                plugin,
-                confined_to: Disk.real_path(&bounds).ok(),
+                plugin: Some(plugin.name.clone()),
+                confined_to: Disk.real_path(&plugin.bounds).ok(),
                 blocked,
                 ..SkillSource::skills("", Scope::Plugin)
             };
             for (list, places) in [
-                (&mut commands, contents.commands),
-                (&mut skills, contents.skills),
+                (&mut commands, plugin.prompts(&Disk, "commands")),
+                (&mut skills, plugin.skills()),
             ] {
                 for (path, holds) in places {
                     list.push(SkillSource {
@@ -103,7 +97,7 @@ impl<'a> Plugins<'a> {
         commands
     }
 
-    fn of_marketplaces(&self, setup: &mut Setup) -> Vec<Plugin> {
+    fn of_marketplaces(&self, setup: &mut Setup) -> Vec<Installed> {
         let Some(user) = super::user_folder(self.machine) else {
             return Vec::new();
         };
@@ -165,7 +159,7 @@ impl<'a> Plugins<'a> {
         name: &str,
         known: Option<&Known>,
         cached: Option<PathBuf>,
-    ) -> Result<Plugin, Cause> {
+    ) -> Result<Installed, Cause> {
         let entry = self.entry(id, name, known);
         let source = entry.clone().and_then(|entry| entry.folder());
         let live = match (&source, known) {
@@ -183,20 +177,23 @@ impl<'a> Plugins<'a> {
                 fix,
             ));
         };
-        let contents = manifest::contents(&Disk, &root, entry.ok());
+        let (mut plugin, fault) = manifest::load(&Disk, &root, entry.ok());
+        plugin.bounds = live_in.unwrap_or(root);
+        if plugin.manifest.is_none() {
+            plugin.name = name.to_owned();
+        }
         let blocked = if !self.is_enabled(id) {
             Some(Blocked::Disabled(self.why_not_enabled(id)))
-        } else if let Some(fault) = source.err().or(contents.fault.clone()) {
+        } else if let Some(fault) = source.err().or(fault) {
             Some(Blocked::Broken(fault))
         } else {
             known
                 .and_then(|known| known.doubt.clone())
                 .map(Blocked::Uncertain)
         };
-        Ok(Plugin {
+        Ok(Installed {
             name: name.to_owned(),
-            contents,
-            bounds: live_in.unwrap_or(root),
+            plugin,
             blocked,
         })
     }
@@ -277,38 +274,34 @@ impl<'a> Plugins<'a> {
     }
 
     /// A folder among the skills that has a manifest is a plugin too, and is on unless switched off.
-    fn in_skills_folder(&self, source: &SkillSource, switches: &mut Vec<Switch>) -> Vec<Plugin> {
+    fn in_skills_folder(&self, source: &SkillSource, switches: &mut Vec<Switch>) -> Vec<Installed> {
         let mut plugins = Vec::new();
         for entry in Disk.list(&source.path).unwrap_or_default() {
             let root = source.path.join(&entry.name);
-            if entry.kind != Kind::Folder || !Disk.is_file(&manifest::path(&root)) {
+            if entry.kind != FileKind::Folder || !Disk.is_file(&manifest::path(&root)) {
                 continue;
             }
-            let mut contents = manifest::contents(&Disk, &root, None);
+            let (mut plugin, fault) = manifest::load(&Disk, &root, None);
             // Its own SKILL.md is loaded as a plain skill, but is switched off with it.
-            contents.skills.retain(|(path, _)| *path != root);
-            let name = contents
-                .name
-                .clone()
-                .unwrap_or_else(|| paths::last_name(&root));
+            plugin.skill_places.retain(|place| *place != root);
+            let name = plugin.name.clone();
             let id = format!("{name}@{SKILLS_FOLDER_MARKETPLACE}");
             let blocked = if self.switch(&id).is_some() && !self.is_enabled(&id) {
                 let cause = self.why_not_enabled(&id);
                 let body = Disk.real_path(&root.join(BODY)).unwrap_or_default();
                 switches.push(Switch::off(Selector::File(body), cause.clone()));
                 Some(Blocked::Disabled(cause))
-            } else if let Some(fault) = &contents.fault {
-                Some(Blocked::Broken(fault.clone()))
+            } else if let Some(fault) = fault {
+                Some(Blocked::Broken(fault))
             } else if source.scope == Scope::Project {
                 self.doubt(Place::in_file(manifest::path(&root), None))
                     .map(Blocked::Uncertain)
             } else {
                 None
             };
-            plugins.push(Plugin {
+            plugins.push(Installed {
                 name,
-                contents,
-                bounds: root,
+                plugin,
                 blocked,
             });
         }
@@ -355,7 +348,7 @@ impl<'a> Plugins<'a> {
     fn doubt(&self, place: Place) -> Option<Cause> {
         let is_trusted = *self.is_trusted.get_or_init(|| {
             let state = State::open(state::path(self.machine).as_deref());
-            state.is_some_and(|it| it.trusts(self.project) || it.trusts(&self.machine.cwd))
+            state.is_some_and(|state| state.trusts(self.project) || state.trusts(&self.machine.cwd))
         });
         if is_trusted {
             return None;
@@ -409,16 +402,15 @@ fn catalogue(root: &Path) -> Result<Marketplace, Cause> {
     })
 }
 
-fn block_those_that_lack_another(plugins: &mut [Plugin]) {
+fn block_those_that_lack_another(plugins: &mut [Installed]) {
     let loaded = plugins.iter().filter(|plugin| plugin.blocked.is_none());
     let loaded: HashSet<String> = loaded.map(|plugin| plugin.name.clone()).collect();
     for plugin in plugins.iter_mut().filter(|plugin| plugin.blocked.is_none()) {
-        if let Some(lacking) = plugin
-            .contents
-            .dependencies
-            .iter()
-            .find(|it| !loaded.contains(*it))
-        {
+        let lacking = plugin
+            .plugin
+            .dependencies()
+            .find(|name| !loaded.contains(*name));
+        if let Some(lacking) = lacking {
             let reason = format!(
                 "the plugin {} needs the plugin {lacking}, which is not loaded",
                 plugin.name

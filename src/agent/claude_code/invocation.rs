@@ -58,7 +58,9 @@ pub fn commands(body: &Document) -> Vec<InlineCommand> {
 
 /// The commands that run though they are shown as examples.
 pub fn shell_in_examples(body: &Document) -> Vec<Span> {
-    let in_examples = commands(body).into_iter().filter(|it| it.is_in_example);
+    let in_examples = commands(body)
+        .into_iter()
+        .filter(|command| command.is_in_example);
     in_examples.map(|command| command.span).collect()
 }
 
@@ -175,7 +177,11 @@ fn is_positional_argument(text: &[u8], dollar: usize) -> bool {
         return false;
     };
     let before = &text[..dollar];
-    let backslashes = before.iter().rev().take_while(|&&it| it == b'\\').count();
+    let backslashes = before
+        .iter()
+        .rev()
+        .take_while(|&&byte| byte == b'\\')
+        .count();
     backslashes % 2 == 0
         && !continues_number(after)
         && !ends_with_column(before)
@@ -187,7 +193,7 @@ fn ends_with_column(before: &[u8]) -> bool {
     let word = before
         .iter()
         .rev()
-        .take_while(|it| it.is_ascii_alphabetic());
+        .take_while(|byte| byte.is_ascii_alphabetic());
     let word = &before[before.len() - word.count()..];
     (1..=LONGEST_COLUMN).contains(&word.len()) && word.iter().all(u8::is_ascii_uppercase)
 }

@@ -1,6 +1,7 @@
 //! `marketplace.json`: a catalogue of plugins.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::plugin::MANIFEST_FOLDER;
 use super::schema;
@@ -14,7 +15,7 @@ use crate::syntax::yaml::Node;
 pub struct Marketplace {
     /// The folder that holds the manifest's folder.
     pub root: PathBuf,
-    pub file: SettingsFile,
+    pub file: Arc<SettingsFile>,
 }
 
 /// One plugin in a catalogue.
@@ -25,16 +26,20 @@ pub struct Entry<'a> {
 }
 
 impl Marketplace {
+    pub const NOTHING_LOADS: IfInvalid = IfInvalid::Then("none of its plugins is loaded");
+
     pub fn path(root: &Path) -> PathBuf {
         root.join(MANIFEST_FOLDER).join("marketplace.json")
     }
 
     /// The catalogue under `root`, whatever it holds.
     pub fn open(files: &dyn Files, root: &Path, format: Format) -> Result<Option<Self>, Cause> {
-        let if_invalid = IfInvalid::Then("none of its plugins is loaded");
-        let file = settings_file::read_from(files, Self::path(root), format, if_invalid)?;
+        let file = settings_file::read_from(files, Self::path(root), format, Self::NOTHING_LOADS)?;
         let root = root.to_owned();
-        Ok(file.map(|file| Self { root, file }))
+        Ok(file.map(|file| Self {
+            root,
+            file: file.into(),
+        }))
     }
 
     /// The catalogue under `root`, if there is one and Claude Code accepts it.
@@ -53,10 +58,12 @@ impl Marketplace {
 
     /// From now on, a fault costs only the plugin of its entry.
     pub fn for_entries(self) -> Self {
-        let file = self
-            .file
-            .otherwise(IfInvalid::Then("that plugin is not loaded"));
-        Self { file, ..self }
+        let file =
+            Arc::unwrap_or_clone(self.file).otherwise(IfInvalid::Then("that plugin is not loaded"));
+        Self {
+            file: file.into(),
+            ..self
+        }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
@@ -110,7 +117,7 @@ impl<'a> Entry<'a> {
         let written = self.node.get("source")?.string()?;
         let base = self.base().filter(|_| !is_from_top(written)).unwrap_or(".");
         let folder = paths::join(root, &Path::new(base).join(written));
-        Some(folder).filter(|it| it.starts_with(root) && !written.contains(':'))
+        Some(folder).filter(|folder| folder.starts_with(root) && !written.contains(':'))
     }
 
     /// The folder in which a source that is a bare name is looked for.

@@ -41,6 +41,9 @@ use crate::syntax::key_line::KeyLine;
 use crate::syntax::text;
 use crate::syntax::yaml::{self, Node, Quirks, Value};
 
+/// Its own folder, in a project or in the home.
+pub const FOLDER: &str = ".claude";
+
 pub static AGENT: Agent = Agent {
     id: "claude-code",
     name: "Claude Code",

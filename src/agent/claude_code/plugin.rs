@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::manifest;
 use super::marketplace::{Entry, Marketplace};
-use crate::agent::plugins::Plugin;
-use crate::agent::setup::Content;
-use crate::agent::{BODY, settings_file::SettingsFile};
+use crate::agent::settings_file::SettingsFile;
+use crate::agent::{BODY, Plugin};
 use crate::fs::{Files, paths};
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
@@ -19,15 +19,13 @@ pub const WORKFLOWS_FOLDER: &str = "workflows";
 
 /// The plugin whose `plugin.json` is under `root`, apart from any marketplace.
 pub fn read(files: &dyn Files, root: &Path) -> Option<Plugin> {
-    if !files.is_file(&manifest::path(root)) {
-        return None;
-    }
-    Some(describe(files, root, &[]))
+    files
+        .is_file(&manifest::path(root))
+        .then(|| open(files, root, &[]))
 }
 
-/// The plugins that the marketplace under `root` holds, each with its top. `None` if the file is
-/// past reading.
-pub fn offered(files: &dyn Files, root: &Path) -> Option<Vec<(PathBuf, Plugin)>> {
+/// The plugins that the marketplace under `root` holds. `None` if the file is past reading.
+pub fn offered(files: &dyn Files, root: &Path) -> Option<Vec<Plugin>> {
     let Some(marketplace) = Marketplace::open(files, root, Format::Jsonc).ok()? else {
         return Some(Vec::new());
     };
@@ -37,62 +35,91 @@ pub fn offered(files: &dyn Files, root: &Path) -> Option<Vec<(PathBuf, Plugin)>>
             by_folder.entry(folder).or_default().push(entry);
         }
     }
-    let mut plugins = Vec::new();
-    for (folder, entries) in by_folder {
-        let plugin = describe(files, &folder, &entries);
-        plugins.push((folder, plugin));
+    let plugins = by_folder
+        .iter()
+        .map(|(folder, entries)| open(files, folder, entries));
+    Some(plugins.collect())
+}
+
+/// The plugin at `root`, with or without a manifest.
+pub fn open(files: &dyn Files, root: &Path, entries: &[Entry<'_>]) -> Plugin {
+    match manifest::open(files, root, Format::Jsonc) {
+        Ok(manifest) => describe(files, root, manifest, entries),
+        Err(_) => Plugin {
+            is_known: false,
+            ..describe(files, root, None, entries)
+        },
     }
-    Some(plugins)
-}
-
-/// The paths that the plugin's `plugin.json` names under `key`, such as `agents`.
-pub fn declared(files: &dyn Files, root: &Path, key: &str) -> Vec<PathBuf> {
-    let Some(value) = value(files, root, key) else {
-        return Vec::new();
-    };
-    let items = value.items().iter();
-    items.filter_map(|it| manifest::inside(root, it)).collect()
-}
-
-/// What the plugin's `plugin.json` holds under `key`.
-pub fn value(files: &dyn Files, root: &Path, key: &str) -> Option<Node> {
-    let file = manifest::open(files, root, Format::Jsonc).ok()??;
-    file.get(&[key]).cloned()
 }
 
 /// Entries that share a folder are taken together.
-fn describe(files: &dyn Files, root: &Path, entries: &[Entry<'_>]) -> Plugin {
-    let reading = manifest::open(files, root, Format::Jsonc);
-    let file: Option<&SettingsFile> = reading.as_ref().ok().and_then(Option::as_ref);
-    let owners = manifest::declarations(file, entries);
-    let name = owners.iter().find_map(|it| it.get("name")?.string());
-    let mut plugin = Plugin::new(
-        name.map_or_else(|| paths::last_name(root), str::to_owned),
-        root,
-    );
-    plugin.is_known = reading.is_ok();
-    if let Some(entry) = entries.first() {
-        plugin.bounds.clone_from(&entry.marketplace.root);
+pub fn describe(
+    files: &dyn Files,
+    root: &Path,
+    manifest: Option<SettingsFile>,
+    entries: &[Entry<'_>],
+) -> Plugin {
+    let mut plugin = Plugin::new(paths::last_name(root), root);
+    plugin.manifest = manifest.map(Arc::new);
+    for Entry { marketplace, node } in entries {
+        plugin
+            .entries
+            .push((marketplace.file.clone(), (*node).clone()));
+        plugin.bounds.clone_from(&marketplace.root);
     }
-    for item in manifest::declared(&owners, "skills")
-        .iter()
-        .flat_map(|it| it.items())
-    {
+    let name = plugin.values(&["name"]).find_map(|(_, name)| name.string());
+    if let Some(name) = name.map(str::to_owned) {
+        plugin.name = name;
+    }
+    let named: Vec<Node> = plugin.items("skills").cloned().collect();
+    for item in &named {
         match manifest::inside(root, item) {
             Some(path) if path.ends_with(BODY) => {
-                plugin.declared.extend(path.parent().map(Path::to_owned));
+                plugin.declared.extend(path.parent().map(Path::to_owned))
             }
-            Some(path) if !item.string().is_some_and(|it| it.contains('*')) => {
+            Some(path) if !item.string().is_some_and(|path| path.contains('*')) => {
                 plugin.declared.insert(path);
             }
             _ => plugin.is_known = false,
         }
     }
-    for (path, content) in manifest::skill_places(files, root, file, entries) {
-        match content {
-            Content::OneSkill => plugin.single_skills.insert(path),
-            _ => plugin.skill_folders.insert(path),
-        };
+    for folder in skill_places(files, &plugin, entries) {
+        if files.is_file(&folder.join(BODY)) {
+            plugin.single_skills.insert(folder.clone());
+        } else {
+            plugin.skill_folders.insert(folder.clone());
+        }
+        plugin.skill_places.push(folder);
     }
     plugin
+}
+
+/// Declared paths add to `skills`. A `SKILL.md` at the top counts where there is nothing else.
+fn skill_places(files: &dyn Files, plugin: &Plugin, entries: &[Entry<'_>]) -> Vec<PathBuf> {
+    let root = &plugin.root;
+    let mut folders = Vec::new();
+    if entries.is_empty() || !entries.iter().all(|&entry| picks_skills(files, entry)) {
+        folders.push(root.join("skills"));
+    }
+    folders.extend(
+        plugin
+            .items("skills")
+            .filter_map(|item| manifest::inside(root, item)),
+    );
+    folders.retain(|folder| files.is_folder(folder));
+    let declares_none = plugin.values(&["skills"]).next().is_none();
+    if folders.is_empty() && declares_none && files.is_file(&root.join(BODY)) {
+        folders.push(root.clone());
+    }
+    folders
+}
+
+/// Entries that share a marketplace's root each take only the skills that they name, if any of
+/// those is there.
+fn picks_skills(files: &dyn Files, entry: Entry<'_>) -> bool {
+    let items = entry.node.get("skills").map_or(&[][..], Node::items);
+    let mut named = items
+        .iter()
+        .filter_map(|item| manifest::inside(&entry.marketplace.root, item));
+    entry.is_at_root() && named.any(|path| files.is_folder(&path))
 }

@@ -1,12 +1,9 @@
 //! Where a plugin keeps its hooks, and what Claude Code 2.1.358 does about a broken one. Observed.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-
 use super::hook_table::{Flaw, Table};
-use super::manifest::{self, NOTHING_LOADS};
-use crate::agent::Cause;
+use super::manifest::NOTHING_LOADS;
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile};
+use crate::agent::{Cause, Plugin};
 use crate::fs::Files;
 use crate::syntax::Span;
 use crate::syntax::data::Format;
@@ -16,45 +13,55 @@ use crate::syntax::yaml::Node;
 pub const DEFAULT_FILE: &str = "hooks/hooks.json";
 /// A hook of these events may be a guard, so a plugin is not loaded without it.
 const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
-const NONE_FIRES: IfInvalid = IfInvalid::Then("none of its hooks fires");
+pub const NONE_FIRES: IfInvalid = IfInvalid::Then("none of its hooks fires");
 const MISSHAPEN_FIX: &str = "Give each event a list of entries, each with a `hooks` list whose \
     items have a `type` and its text. Any `timeout` is a number.";
 
-/// The hooks of one plugin.
+/// The hooks in one file of a plugin.
 #[derive(Default)]
 pub struct PluginHooks {
-    /// Each map from events to lists, with the file that holds it.
-    pub tables: Vec<(PathBuf, Node)>,
+    /// Each map from events to lists.
+    pub tables: Vec<Node>,
     /// What keeps the whole plugin from loading.
     pub fatal: Vec<Cause>,
-    /// Why a whole file of hooks is dropped, though the plugin loads.
+    /// Why the whole file is dropped, though the plugin loads.
     pub dropped: Vec<Cause>,
 }
 
 impl PluginHooks {
-    pub fn read(files: &dyn Files, root: &Path, manifest: Option<&SettingsFile>) -> Self {
+    /// Those that a `plugin.json` holds itself.
+    pub fn in_manifest(file: &SettingsFile) -> Self {
         let mut hooks = Self::default();
-        let mut paths = BTreeSet::from([root.join(DEFAULT_FILE)]);
-        if let Some(file) = manifest {
-            for item in file.get(&["hooks"]).map_or(&[][..], Node::items) {
-                if item.is_map() {
-                    hooks.add_table(file, item);
-                } else if item.string().is_some_and(|it| it.ends_with(".json")) {
-                    paths.extend(manifest::inside(root, item));
-                }
-            }
-        }
-        for path in paths {
-            match settings_file::read_from(files, path, Format::Json, NONE_FIRES) {
-                Ok(Some(file)) => hooks.add_file(file),
-                Ok(None) => {}
-                Err(cause) => hooks.dropped.push(cause),
-            }
+        let items = file.get(&["hooks"]).map_or(&[][..], Node::items);
+        for table in items.iter().filter(|item| item.is_map()) {
+            hooks.add_table(file, table);
         }
         hooks
     }
 
-    fn add_file(&mut self, file: SettingsFile) {
+    pub fn in_file(file: &SettingsFile) -> Self {
+        let mut hooks = Self::default();
+        hooks.add_file(file);
+        hooks
+    }
+
+    /// Each hook that keeps `plugin` from loading.
+    pub fn fatal_in(files: &dyn Files, plugin: &Plugin) -> Vec<Cause> {
+        let mut fatal: Vec<Cause> = plugin
+            .manifest
+            .iter()
+            .flat_map(|file| Self::in_manifest(file).fatal)
+            .collect();
+        for path in plugin.hook_files() {
+            if let Ok(Some(file)) = settings_file::read_from(files, path, Format::Json, NONE_FIRES)
+            {
+                fatal.extend(Self::in_file(&file).fatal);
+            }
+        }
+        fatal
+    }
+
+    fn add_file(&mut self, file: &SettingsFile) {
         let Some((first_key, _)) = file.root.pairs().first() else {
             return;
         };
@@ -77,7 +84,7 @@ impl PluginHooks {
             }
             return;
         }
-        let file = file.otherwise(NOTHING_LOADS);
+        let file = file.clone().otherwise(NOTHING_LOADS);
         if let Some(key) = guard {
             self.fatal.push(file.invalid(&key, outside).fixed_by(fix));
         }
@@ -112,7 +119,7 @@ impl PluginHooks {
             self.fatal
                 .push(cause.fixed_by("Put the events directly under the outer `hooks`."));
         }
-        self.tables.push((file.path.clone(), table.clone()));
+        self.tables.push(table.clone());
     }
 }
 

@@ -15,12 +15,19 @@ pub fn unguarded(text: &str) -> Option<Span> {
         return None;
     }
     let shell = shell::parse(text)?;
-    let last = shell.commands.iter().rfind(|it| it.decides_status)?;
+    let last = shell
+        .commands
+        .iter()
+        .rfind(|command| command.decides_status)?;
     if FORGIVEN.contains(&program(last)) {
         return None;
     }
-    let mut deciding = shell.commands.iter().filter(|it| it.decides_status);
-    let probe = deciding.find(|it| is_question(it) || expects_failure(it, &shell, text));
+    let mut deciding = shell
+        .commands
+        .iter()
+        .filter(|command| command.decides_status);
+    let probe =
+        deciding.find(|command| is_question(command) || expects_failure(command, &shell, text));
     probe
         .map(Command::span)
         .or_else(|| opening_test(text, &shell))
@@ -43,7 +50,10 @@ fn is_question(command: &Command) -> bool {
 /// Whether its errors are thrown away. Of git that is a habit, and a repository is nearly sure.
 fn expects_failure(command: &Command, shell: &Shell, text: &str) -> bool {
     let end = command.span().end;
-    let mut outputs = shell.outputs.iter().filter(|it| it.text == "/dev/null");
+    let mut outputs = shell
+        .outputs
+        .iter()
+        .filter(|output| output.text == "/dev/null");
     let is_silenced = outputs.any(|output| {
         let between = text.get(end..output.span.start).unwrap_or_default();
         matches!(between.trim(), "2>" | "&>")

@@ -98,12 +98,17 @@ pub fn entry_faults(file: &SettingsFile, entry: &Node) -> Vec<Cause> {
     check.optional(entry, "author", Type::Object);
     check.person(entry, "author");
     if let Some(homepage) = entry.get("homepage")
-        && homepage.string().is_some_and(|it| !it.contains(':'))
+        && homepage
+            .string()
+            .is_some_and(|address| !address.contains(':'))
     {
         let fix = "Give a whole URL, or remove the key.";
         check.fail(homepage, "`homepage` is not a URL", fix);
     }
-    if let Some(source) = entry.get("source").filter(|it| it.string().is_none()) {
+    if let Some(source) = entry
+        .get("source")
+        .filter(|source| source.string().is_none())
+    {
         check.fetched_source(source);
     }
     if let Some(table) = entry.get("hooks") {
@@ -147,7 +152,7 @@ impl<'a> Check<'a> {
         if let Some(name) = owner.get("name")
             && name
                 .string()
-                .is_some_and(|it| it.is_empty() || it.contains(' '))
+                .is_some_and(|text| text.is_empty() || text.contains(' '))
         {
             let fix = "Join its words with hyphens.";
             self.fail(name, "`name` is empty or holds a space", fix);
@@ -155,7 +160,7 @@ impl<'a> Check<'a> {
     }
 
     fn person(&mut self, owner: &Node, key: &str) {
-        if let Some(person) = owner.get(key).filter(|it| it.is_map())
+        if let Some(person) = owner.get(key).filter(|person| person.is_map())
             && person
                 .get("name")
                 .and_then(Node::string)
@@ -217,9 +222,9 @@ impl<'a> Check<'a> {
 
     /// An object from names to commands, or else paths alone.
     fn commands(&mut self, commands: &Node) {
-        let in_list = commands.list().iter().filter(|it| it.is_map());
+        let in_list = commands.list().iter().filter(|item| item.is_map());
         let by_name = commands.entries().map(|(_, command)| command);
-        for wrong in in_list.chain(by_name.filter(|it| !it.is_map())) {
+        for wrong in in_list.chain(by_name.filter(|command| !command.is_map())) {
             let fault = "`commands` is neither paths nor an object of objects";
             self.fail(wrong, fault, "Give a list of paths that start with ./.");
         }
@@ -240,7 +245,7 @@ impl<'a> Check<'a> {
         if let Some(sha) = source
             .get("sha")
             .filter(|_| keys.contains(&"repo") || keys.contains(&"url"))
-            && sha.string().is_none_or(|it| it.len() != COMMIT_ID_LENGTH)
+            && sha.string().is_none_or(|id| id.len() != COMMIT_ID_LENGTH)
         {
             self.fail(
                 sha,

@@ -104,7 +104,8 @@ impl<'a> Settings<'a> {
     /// The user's own `.claude`, which the settings in it can move once more.
     pub fn user_folder(&self) -> Option<PathBuf> {
         let users = &self.files[..self.project_files.start];
-        match last_value(users, &["env", "CLAUDE_CONFIG_DIR"]).and_then(|(_, it)| it.string()) {
+        match last_value(users, &["env", "CLAUDE_CONFIG_DIR"]).and_then(|(_, value)| value.string())
+        {
             Some(moved) => Some(paths::join(&self.machine.cwd, Path::new(moved))),
             None => super::user_folder(self.machine),
         }

@@ -77,7 +77,7 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
 impl<'a> Project<'a> {
     fn around(machine: &'a Machine) -> Self {
         let mut folders = up_to_checkout(&machine.cwd);
-        if let Some(home) = folders.iter().position(|&it| machine.is_home(it)) {
+        if let Some(home) = folders.iter().position(|&folder| machine.is_home(folder)) {
             folders.truncate(home);
         }
         let top = folders
@@ -99,7 +99,11 @@ impl<'a> Project<'a> {
     /// `.claude/{name}` in each folder. A worktree that has none at its top borrows the main one's.
     fn claude_folders(&self, name: &str) -> Vec<PathBuf> {
         let own = Path::new(".claude").join(name);
-        let mut found: Vec<PathBuf> = self.folders.iter().map(|it| it.join(&own)).collect();
+        let mut found: Vec<PathBuf> = self
+            .folders
+            .iter()
+            .map(|folder| folder.join(&own))
+            .collect();
         if let (Some(top), Some(main)) = (self.top, &self.main)
             && !top.join(&own).exists()
         {

@@ -17,8 +17,8 @@ pub fn marketplace(files: &dyn Files, top: &Path) -> Option<SettingsFile> {
     let mut sources = file
         .list(&["plugins"])
         .iter()
-        .filter_map(|it| it.get("source")?.string());
-    let starts_here = sources.any(|it| files.kind(&top.join(it)).is_ok())
+        .filter_map(|entry| entry.get("source")?.string());
+    let starts_here = sources.any(|source| files.kind(&top.join(source)).is_ok())
         || (paths::checkout_root(top) == Some(top) && !file.list(&["plugins"]).is_empty());
     // Other agents keep theirs in a dot-folder of their own.
     let is_anothers = top.file_name()?.as_encoded_bytes().starts_with(b".");

@@ -41,7 +41,7 @@ pub const BASE_DIR: &str = "{baseDir}";
 pub struct Variable<'a> {
     pub name: &'a str,
     pub form: Form,
-    pub place: Place,
+    pub place: Site,
 }
 
 /// How a variable is written.
@@ -55,7 +55,7 @@ pub enum Form {
 
 /// Where a variable stands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum Site {
     Body,
     /// Under `hooks`, where a shell finds it in the environment.
     Hooks,
@@ -82,13 +82,13 @@ impl Variable<'_> {
             return Some(Unreplaced::Unknown);
         }
         match (self.place, self.name) {
-            (Place::Reference, _) => Some(Unreplaced::InReference),
-            (Place::Hooks, SKILL_DIR) => Some(Unreplaced::UnderHooks),
-            (_, PLUGIN_DATA) | (Place::Body, PLUGIN_ROOT) if outside_plugin => {
+            (Site::Reference, _) => Some(Unreplaced::InReference),
+            (Site::Hooks, SKILL_DIR) => Some(Unreplaced::UnderHooks),
+            (_, PLUGIN_DATA) | (Site::Body, PLUGIN_ROOT) if outside_plugin => {
                 Some(Unreplaced::OutsidePlugin)
             }
-            (Place::Hooks, _) => None,
-            (Place::Body, _) => match self.form {
+            (Site::Hooks, _) => None,
+            (Site::Body, _) => match self.form {
                 Form::Braced => None,
                 Form::Bare => Some(Unreplaced::NoBraces),
                 Form::WithOperator => Some(Unreplaced::WithOperator),
@@ -143,7 +143,8 @@ impl Replacements<'_> {
             // A declared name may go on past a hyphen, where the shell's does not.
             let name = written.trim_start_matches('$');
             let mut declared = self.argument_names.iter();
-            return written.starts_with(ALL_ARGUMENTS) || declared.any(|it| it.starts_with(name));
+            return written.starts_with(ALL_ARGUMENTS)
+                || declared.any(|known| known.starts_with(name));
         };
         match braced.trim_end_matches('}') {
             SKILL_DIR | PROJECT_DIR | SESSION_ID | EFFORT => true,

@@ -46,10 +46,10 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     let user = user_folder(machine);
     let settings = user
         .as_ref()
-        .and_then(|it| read_settings(it.join("settings.json"), &mut setup));
+        .and_then(|folder| read_settings(folder.join("settings.json"), &mut setup));
 
     let mut folders = up_to_checkout(&machine.cwd);
-    let home_index = folders.iter().position(|&it| machine.is_home(it));
+    let home_index = folders.iter().position(|&folder| machine.is_home(folder));
     folders.truncate(home_index.unwrap_or(folders.len()));
     let added = added_by_project(machine, &mut setup);
     let sources = &mut setup.sources;
@@ -141,7 +141,8 @@ fn added_by_project(machine: &Machine, setup: &mut Setup) -> Vec<SkillSource> {
 }
 
 fn is_trusted(machine: &Machine, setup: &mut Setup) -> bool {
-    let config = user_folder(machine).and_then(|it| read_settings(it.join("config.json"), setup));
+    let config =
+        user_folder(machine).and_then(|folder| read_settings(folder.join("config.json"), setup));
     let trusted = config
         .iter()
         .flat_map(|file| file.list(&["trustedFolders"]));

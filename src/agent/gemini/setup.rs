@@ -6,7 +6,7 @@ use super::AGENT;
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type, last_value};
 use crate::agent::setup::{Blocked, Scope, Selector, Setup, SkillSource, Switch, system_folder};
 use crate::agent::{Cause, CauseKind};
-use crate::fs::{Disk, Files, Kind};
+use crate::fs::{Disk, FileKind, Files};
 use crate::machine::Machine;
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
@@ -161,7 +161,7 @@ fn add_extensions(folder: &Path, cwd: &Path, setup: &mut Setup) {
     for entry in entries
         .iter()
         .rev()
-        .filter(|entry| entry.kind == Kind::Folder)
+        .filter(|entry| entry.kind == FileKind::Folder)
     {
         let root = extension_root(folder.join(&entry.name));
         let mut source = SkillSource::skills(root.join("skills"), Scope::Plugin);

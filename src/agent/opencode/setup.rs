@@ -49,7 +49,7 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     }
 
     let projects = folders.iter().filter(|folder| !machine.is_home(folder));
-    let mut bases: Vec<(&Path, Scope)> = projects.map(|&it| (it, Scope::Project)).collect();
+    let mut bases: Vec<(&Path, Scope)> = projects.map(|&folder| (folder, Scope::Project)).collect();
     bases.extend(machine.home.as_deref().map(|home| (home, Scope::User)));
     for (base, scope) in bases {
         for &folder in AGENT.layout.project_folders {
@@ -102,7 +102,11 @@ fn config_paths(machine: &Machine, project: &[&Path]) -> Vec<PathBuf> {
         paths.extend(CONFIG_NAMES.map(|name| user.join(name)));
     }
     paths.extend(machine.path("OPENCODE_CONFIG"));
-    let mut folders: Vec<PathBuf> = project.iter().rev().map(|it| it.to_path_buf()).collect();
+    let mut folders: Vec<PathBuf> = project
+        .iter()
+        .rev()
+        .map(|folder| folder.to_path_buf())
+        .collect();
     folders.extend(project.iter().map(|folder| folder.join(".opencode")));
     folders.extend(
         machine

@@ -20,7 +20,7 @@ pub struct Repository<'a> {
 
 impl<'a> Repository<'a> {
     pub fn of(scope: &'a Scope) -> Self {
-        let top = &scope.project;
+        let top = &scope.extent.project;
         Self {
             scope,
             real_top: Disk.real_path(top).unwrap_or_else(|_| top.clone()),
@@ -42,6 +42,6 @@ impl<'a> Repository<'a> {
                 return paths::show(paths::join(inside, rest));
             }
         }
-        paths::show_from(&file, &self.scope.project)
+        paths::show_from(&file, &self.scope.extent.project)
     }
 }

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::ranking;
-use super::terms::{self, Term};
-use crate::list::catalog::Entry;
+use crate::catalog::Entry;
+use crate::triggers::ranking;
+use crate::triggers::terms::{self, Term};
 
 /// The cosine from which two descriptions count as competing.
 pub const THRESHOLD: f64 = 0.4;

@@ -15,6 +15,7 @@ pub static INVOCATION_BLOCKED: Rule = Rule {
         `user-invocable: false` leaves it to the model. With both, each is told to ask the other.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[
         Key("disable-model-invocation: true"),
@@ -47,6 +48,7 @@ pub static PATHS_NEVER_MATCH: Rule = Rule {
         name could match, and otherwise a warning.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Key("paths: ./logs/*.log")],
     passes: &[Key("paths: logs/*.{log,txt}, /notes")],
@@ -102,6 +104,7 @@ pub static BUILT_IN_HIDDEN: Rule = Rule {
         be what you want. A plugin's skill has a prefix, and hides nothing.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[At("context/SKILL.md")],
     passes: &[At("log-context/SKILL.md")],
@@ -109,7 +112,7 @@ pub static BUILT_IN_HIDDEN: Rule = Rule {
 };
 
 fn hides_built_in(cx: &Context<'_>) -> Vec<Hit> {
-    let location = cx.skill.location;
+    let location = cx.item.location;
     let name = location.name();
     let is_loaded = !matches!(cx.fate, Fate::NotLoaded(_));
     if !is_loaded || location.plugin().is_some() || !commands::is_built_in(&name) {

@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::marketplace;
-use super::roster::{Roster, Taken};
-use super::skill_names::{Call, Form, calls};
-use crate::agent::claude_code::{self, commands, grants, plugin};
+use super::{hook_scripts, marketplace};
+use crate::agent::claude_code::{self, commands, grants};
 use crate::check::Severity;
-use crate::rules::mentions::cues;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
-use crate::skill::{BODY, Skill};
+use crate::syntax::references::{Call, CallForm};
+use crate::workspace::Item;
 
 /// What tells the model to start a skill.
 #[rustfmt::skip]
@@ -68,6 +66,7 @@ pub static CALL_BROKEN: Rule = Rule {
         a `/plugin:name` that the plugin does not have counts too.",
     source: OBSERVED,
     evidence: Pattern,
+    kinds: WITH_HOOKS,
     needs: Needs::Text,
     fires: &[
         Body("Then use the `rotate-logs` skill."),
@@ -81,35 +80,43 @@ pub static CALL_BROKEN: Rule = Rule {
 };
 
 fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
+    if !cx.item.kind().is_markdown() {
+        return hook_scripts::broken_calls(cx);
+    }
     let mut is_manual = HashMap::new();
     let mut reported = HashSet::new();
     let mut only_named = BTreeMap::new();
     let mut found = Vec::new();
-    for call in calls(cx.skill) {
+    for call in cx
+        .body
+        .calls()
+        .iter()
+        .filter(|call| call.form.is_of_skill())
+    {
         let written = cx.body.slice(&call.name);
-        let local = local_name(cx.skill, written);
+        let local = local_name(cx.item, written);
         let name = local.unwrap_or(written);
-        if name == cx.skill.location.name() || reported.contains(name) || has_placeholder(name) {
+        if name == cx.item.location.name() || reported.contains(name) || has_placeholder(name) {
             continue;
         }
-        let hit = if local.is_some() && !path_refs::is_sibling(cx.skill, name) {
-            renamed(cx, &call, name)
+        let hit = if local.is_some() && cx.item.names().sibling(name).is_none() {
+            renamed(cx, call, name)
         } else if local.is_none()
-            && call.form != Form::Step
-            && !may_be_module(cx.body, &call)
-            && marketplace::is_absent_from_its_plugin(cx.skill, written)
+            && call.form != CallForm::Step
+            && !may_be_module(cx.body, call)
+            && marketplace::is_absent_from_its_plugin(cx.item, written)
         {
-            Some(unknown(cx, &call, NAME_ANOTHER.into()).note_if(!is_order(cx.body, &call)))
-        } else if cx.agent.reads_manual_switch() && is_order(cx.body, &call) {
+            Some(unknown(cx, call, NAME_ANOTHER.into()).note_if(!is_order(cx.body, call)))
+        } else if cx.agent.reads_manual_switch() && is_order(cx.body, call) {
             let to_type = is_manual
                 .entry(written)
-                .or_insert_with(|| manual_only(cx.skill, written, local));
-            to_type.as_deref().map(|it| refused(cx, &call, it))
+                .or_insert_with(|| manual_only(cx.item, written, local));
+            to_type.as_deref().map(|name| refused(cx, call, name))
         } else {
             None
         };
-        if let Some(hit) = hit.filter(|_| is_meant(cx.body, &call)) {
-            let hit = hit.note_if(is_only_related(cx.body, &call));
+        if let Some(hit) = hit.filter(|_| is_meant(cx.body, call)) {
+            let hit = hit.note_if(is_only_related(cx.body, call));
             if hit.at_most == Severity::Note {
                 only_named.entry(name).or_insert(hit);
             } else {
@@ -126,33 +133,35 @@ fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
 /// Whether the name is in a list of related skills, with no order to use it.
 fn is_only_related(body: &Document, call: &Call) -> bool {
     let heading = body.markdown().heading_above(call.name.start);
-    heading.is_some_and(|it| english::has(&it.text, &["related", "see also"]))
-        && !english::has(&cues::words_before(body, &call.name, ORDER_REACH), ORDERS)
+    heading.is_some_and(|heading| english::has(&heading.text, &["related", "see also"]))
+        && !english::has(
+            &english::words_before(body, &call.name, ORDER_REACH),
+            ORDERS,
+        )
 }
 
 /// As in `sort-by-KEY`.
 fn has_placeholder(name: &str) -> bool {
-    let is_capitals = |word: &str| word.bytes().all(|it| it.is_ascii_uppercase());
+    let is_capitals = |word: &str| word.bytes().all(|byte| byte.is_ascii_uppercase());
     name.split(['-', '_', ':'])
         .any(|word| !word.is_empty() && is_capitals(word))
 }
 
 /// Whether the body says to install a plugin of its own plugin's name, which must be another one.
-fn needs_namesake_plugin(skill: &Skill<'_>) -> bool {
-    let plugin = skill.location.plugin();
-    plugin.is_some_and(|it| {
-        skill
-            .body
+fn needs_namesake_plugin(item: &Item<'_>) -> bool {
+    let plugin = item.location.plugin();
+    plugin.is_some_and(|plugin| {
+        item.body
             .text
-            .contains(&format!("plugin install {}@", it.name))
+            .contains(&format!("plugin install {}@", plugin.name))
     })
 }
 
 /// The name less this plugin's prefix. `None` if it has another's.
-fn local_name<'a>(skill: &Skill<'_>, written: &'a str) -> Option<&'a str> {
+fn local_name<'a>(item: &Item<'_>, written: &'a str) -> Option<&'a str> {
     match written.split_once(':') {
         None => Some(written),
-        Some((prefix, name)) if skill.location.plugin()?.name == prefix => Some(name),
+        Some((prefix, name)) if item.location.plugin()?.name == prefix => Some(name),
         Some(_) => None,
     }
 }
@@ -160,45 +169,46 @@ fn local_name<'a>(skill: &Skill<'_>, written: &'a str) -> Option<&'a str> {
 fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
     let written = cx.body.slice(&call.name);
     let has_prefix = written != name;
-    if call.form == Form::Step && !is_order(cx.body, call) {
+    if call.form == CallForm::Step && !is_order(cx.body, call) {
         return None;
     }
-    if call.form == Form::Slash && may_be_other_command(cx.skill, name, has_prefix) {
+    if call.form == CallForm::Slash && may_be_other_command(cx.item, name, has_prefix) {
         return None;
     }
     if commands::is_built_in(written) || STAND_INS.contains(&name) || may_be_module(cx.body, call) {
         return None;
     }
-    let roster = Roster::around(cx.skill);
-    let mut successor = roster.successor_of(name);
+    let names = cx.item.names();
+    let successors = names.successors();
+    let mut successor = successors.successor_of(name);
     if successor.is_none() && (has_prefix || is_order(cx.body, call)) {
-        successor = roster.extension_of(name);
+        successor = successors.extension_of(name);
     }
-    let remedy = match successor.filter(|it| **it != cx.skill.location.name()) {
+    let remedy = match successor.filter(|successor| **successor != cx.item.location.name()) {
         Some(successor) => {
             let prefix = written.strip_suffix(name).unwrap_or_default();
             format!("Did you mean `{prefix}{successor}`?")
         }
         None if has_prefix => NAME_ANOTHER.to_owned(),
-        None if is_invoked(cx.body, call) && marketplace::is_absent_from_all(cx.skill, name) => {
+        None if is_invoked(cx.body, call) && marketplace::is_absent_from_all(cx.item, name) => {
             "Name a skill that exists, or say where this one comes from.".to_owned()
         }
         None => return None,
     };
     let is_foreign = if has_prefix {
-        needs_namesake_plugin(cx.skill)
+        needs_namesake_plugin(cx.item)
     } else {
-        english::has(cues::sentence(cx.body, &call.name), FROM_ELSEWHERE)
+        english::has(english::sentence(cx.body, &call.name), FROM_ELSEWHERE)
     };
-    if is_foreign || Taken::around(cx.skill).has(name) {
+    if is_foreign || names.has(name) {
         return None;
     }
     // Whoever types the plugin's own command, the model or the user, finds none.
-    let is_used = (has_prefix && call.form == Form::Slash)
-        || call.form == Form::Tool
+    let is_used = (has_prefix && call.form == CallForm::Slash)
+        || call.form == CallForm::Tool
         || is_order(cx.body, call)
         || english::has(
-            &cues::words_before(cx.body, &call.name, ORDER_REACH),
+            &english::words_before(cx.body, &call.name, ORDER_REACH),
             ORDERS,
         );
     Some(unknown(cx, call, remedy).note_if(!is_used))
@@ -212,32 +222,27 @@ fn unknown(cx: &Context<'_>, call: &Call, remedy: String) -> Hit {
 
 /// Whether the model is told in so many words to invoke a skill, by a name that is no plain word.
 fn is_invoked(body: &Document, call: &Call) -> bool {
-    let verbs = cues::words_before(body, &call.name, 3);
-    let is_said = call.form == Form::Prose
+    let verbs = english::words_before(body, &call.name, 3);
+    let is_said = call.form == CallForm::Prose
         && english::has(&verbs, &["invoke"])
-        && english::has(cues::sentence(body, &call.name), &["skill"]);
-    (is_said || call.form == Form::Tool)
+        && english::has(english::sentence(body, &call.name), &["skill"]);
+    (is_said || call.form == CallForm::Tool)
         && body.slice(&call.name).contains('-')
         && is_order(body, call)
 }
 
 /// Whether a name with a prefix may well be code, as in "use `bun:test`".
 fn may_be_module(body: &Document, call: &Call) -> bool {
-    let prefix = body.slice(&call.name).split_once(':').map(|it| it.0);
-    call.form == Form::Prose
-        && prefix.is_some_and(|it| MODULE_PREFIXES.contains(&it))
-        && !english::has(cues::sentence(body, &call.name), &["skill"])
+    let prefix = body.slice(&call.name).split_once(':').map(|parts| parts.0);
+    call.form == CallForm::Prose
+        && prefix.is_some_and(|prefix| MODULE_PREFIXES.contains(&prefix))
+        && !english::has(english::sentence(body, &call.name), &["skill"])
 }
 
 /// Whether `/name` may well be something other than a skill.
-fn may_be_other_command(skill: &Skill<'_>, name: &str, has_prefix: bool) -> bool {
-    if let Some(root) = skill.location.plugin_root()
-        && skill.folders.holds(root, plugin::WORKFLOWS_FOLDER)
-    {
-        return true;
-    }
+fn may_be_other_command(item: &Item<'_>, name: &str, has_prefix: bool) -> bool {
     // `/health` is as likely a route, and `/help` is built in.
-    !has_prefix && !name.contains('-')
+    (!has_prefix && !name.contains('-')) || item.names().has_workflows()
 }
 
 fn refused(cx: &Context<'_>, call: &Call, name: &str) -> Hit {
@@ -252,22 +257,20 @@ fn refused(cx: &Context<'_>, call: &Call, name: &str) -> Hit {
 
 /// The name for the user to type, if `written` means a skill that only the user may start. `local`
 /// is its folder's name, if it stands beside this one.
-fn manual_only(skill: &Skill<'_>, written: &str, local: Option<&str>) -> Option<String> {
-    let (folder, name) = match local {
-        Some(name) => (skill.location.namespace().join(name), written.to_owned()),
-        None => marketplace::callee(skill, written)?,
+fn manual_only(item: &Item<'_>, written: &str, local: Option<&str>) -> Option<String> {
+    let (body, name) = match local {
+        Some(name) => (item.names().sibling(name)?, written.to_owned()),
+        None => marketplace::callee(item, written)?,
     };
-    let bytes = skill.files().read(&folder.join(BODY));
-    let body = Document::with_fields(bytes, &skill.agent.frontmatter);
-    Some(name)
-        .filter(|_| claude_code::is_manual_only(&body.front) && folder != skill.location.folder)
+    let is_manual = claude_code::is_manual_only(&item.workspace.document(&body).front);
+    (is_manual && body != item.location.path()).then_some(name)
 }
 
 /// Whether the model is told to start the skill itself.
 fn is_order(body: &Document, call: &Call) -> bool {
-    let sentence = cues::sentence(body, &call.name);
+    let sentence = english::sentence(body, &call.name);
     let lead_in = english::lead_in(body, call.name.start);
-    let before = cues::words_before(body, &call.name, CLAUSE_REACH);
+    let before = english::words_before(body, &call.name, CLAUSE_REACH);
     let clause = before.rsplit([',', ';']).next().unwrap_or_default();
     if english::has(sentence, LEFT_TO_USER)
         || english::has(lead_in, LEFT_TO_USER)
@@ -275,17 +278,19 @@ fn is_order(body: &Document, call: &Call) -> bool {
     {
         return false;
     }
-    let verbs = cues::words_before(body, &call.name, ORDER_REACH);
+    let verbs = english::words_before(body, &call.name, ORDER_REACH);
     match call.form {
-        Form::Tool => true,
-        Form::Prose => english::has(&verbs, ORDERS),
+        CallForm::Tool | CallForm::Subagent => true,
+        CallForm::Scoped => false,
+        CallForm::Prose => english::has(&verbs, ORDERS),
         // A plain "run `/pack`" is as often said to the user.
-        Form::Slash => english::has(&verbs, &["invoke", "call", "then run", "now run"]),
-        Form::Step => {
+        CallForm::Slash => english::has(&verbs, &["invoke", "call", "then run", "now run"]),
+        CallForm::Step => {
             let heading = body.markdown().heading_above(call.name.start);
             let mut granted = grants::declared(body).into_iter();
-            heading.is_none_or(|it| !english::has(&it.text, FOR_LATER))
-                && (granted.any(|it| it.text == "Skill") || english::has(lead_in, &["invoke"]))
+            heading.is_none_or(|heading| !english::has(&heading.text, FOR_LATER))
+                && (granted.any(|grant| grant.text == "Skill")
+                    || english::has(lead_in, &["invoke"]))
         }
     }
 }
@@ -294,7 +299,7 @@ fn is_order(body: &Document, call: &Call) -> bool {
 fn is_meant(body: &Document, call: &Call) -> bool {
     let (markdown, at) = (body.markdown(), call.name.start);
     let in_sample = match markdown.block_at(at) {
-        Some(block) => call.form != Form::Tool || matches!(block.language(), "md" | "markdown"),
+        Some(block) => call.form != CallForm::Tool || matches!(block.language(), "md" | "markdown"),
         None => markdown.in_comment(at),
     };
     !in_sample && !path_refs::is_illustration(body, &call.name)

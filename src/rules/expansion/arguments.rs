@@ -88,7 +88,7 @@ fn is_about_money(line: &str) -> bool {
     let mut amounts = line.as_bytes().split(|&byte| byte == b'$').skip(1);
     english::has_stem(line, MONEY_STEMS)
         || amounts
-            .any(|it| matches!(it, [b'0'..=b'9', rest @ ..] if invocation::continues_number(rest)))
+            .any(|amount| matches!(amount, [b'0'..=b'9', rest @ ..] if invocation::continues_number(rest)))
 }
 
 /// What comes before `span` in its block, or else in its line.
@@ -147,6 +147,7 @@ pub static ARGUMENT_IN_CODE: Rule = Rule {
         the model is to type. In a listing of a script it is always a note. Prices, SQL, `$D$2` and a plain `'{print $1}'` are left alone.",
     source: OBSERVED,
     evidence: Pattern,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[Body("```sh\nlines() { wc -l \"$1\"; }\n```")],
     passes: &[Body("```sh\nawk '{print $1}' app.log  # costs $1.50\n```")],
@@ -177,7 +178,7 @@ fn arguments_in_code(cx: &Context<'_>) -> Vec<Hit> {
             Meaning::InShell | Meaning::InOtherCode => Severity::Note,
             _ if declared.is_some_and(|count| position(body, &span) >= count) => Severity::Note,
             _ if path_refs::is_listing(body, &span) => Severity::Note,
-            _ if !takes_arguments && cx.skill.location.is_command() => Severity::Note,
+            _ if !takes_arguments && cx.item.location.is_command() => Severity::Note,
             Meaning::Parameter if !takes_arguments && is_library(body, block) => Severity::Note,
             _ if takes_arguments || is_typed_as_it_is(body, &span, block) => Severity::Warning,
             _ => Severity::Note,
@@ -220,7 +221,7 @@ fn is_library(body: &Document, block: Option<&CodeBlock>) -> bool {
 /// How many words the skill expects after its name, if it says so and they are not free text.
 fn most_arguments(body: &Document) -> Option<usize> {
     let hint = body.front.get("argument-hint");
-    let hint = hint.map_or("", |it| body.slice(&it.span));
+    let hint = hint.map_or("", |hint| body.slice(&hint.span));
     if hint.contains("...") || english::has(hint, FREE_TEXT) {
         return None;
     }
@@ -272,6 +273,7 @@ pub static ARGUMENT_OFF_BY_ONE: Rule = Rule {
         right, since the action comes first.",
     source: OBSERVED,
     evidence: Pattern,
+    kinds: PROMPTS,
     needs: Needs::Fields,
     fires: &[
         Key("argument-hint: \"[file]\""),
@@ -330,11 +332,11 @@ fn follows_action(cx: &Context<'_>, span: &Span) -> bool {
         return false;
     };
     let usage = cx.body.slice(&heading.span).split('`').nth(1);
-    let Some((action, operands)) = usage.and_then(|it| it.split_once(' ')) else {
+    let Some((action, operands)) = usage.and_then(|usage| usage.split_once(' ')) else {
         return false;
     };
     action.starts_with(char::is_alphabetic)
-        && action.rsplit(':').next() != Some(&cx.skill.location.name())
+        && action.rsplit(':').next() != Some(&cx.item.location.name())
         && operands.starts_with(['<', '[', '"'])
         // A line that compares it with the action takes it for the first.
         && !english::words(english::line_of(cx.body, span)).any(|word| word == action)

@@ -4,8 +4,8 @@ use crate::agent::claude_code::inline_shell::{Permissions, Refusal};
 use crate::agent::claude_code::variables::{self, Replacements};
 use crate::agent::claude_code::{grants, invocation, probes};
 use crate::rules::prelude::*;
-use crate::skill::Skill;
 use crate::syntax::shell::ConstructKind;
+use crate::workspace::Item;
 
 /// How many characters of a command a message shows.
 const COMMAND_SHOWN: usize = 60;
@@ -19,6 +19,7 @@ pub static SHELL_IN_EXAMPLE: Rule = Rule {
         meant, and so is a fence that holds nothing else, unless it is brought in as an example.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[Body("For example:\n\n~~~md\nToday: !`date`\n~~~")],
     passes: &[Body("Today: !`date`. Call `dbg!` and then `drop`.")],
@@ -49,6 +50,7 @@ pub static SHELL_REFUSED: Rule = Rule {
         `find` or a `grep` that finds nothing.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: PROMPTS,
     needs: Needs::Fields,
     fires: &[
         Key("allowed-tools: Bash(cat *)"),
@@ -62,10 +64,12 @@ pub static SHELL_REFUSED: Rule = Rule {
 };
 
 fn refused_commands(cx: &Context<'_>) -> Vec<Hit> {
-    let refusals = refusals(cx.skill).into_iter();
+    let refusals = refusals(cx.item).into_iter();
     let mut found = hits(refusals.map(|(span, refusal)| refusal_hit(cx.body, span, refusal)));
     for command in invocation::bash_commands(cx.body) {
-        let is_refused = found.iter().any(|it| command.span.contains(&it.span.start));
+        let is_refused = found
+            .iter()
+            .any(|hit| command.span.contains(&hit.span.start));
         if !is_refused && !command.is_in_example {
             found.extend(unguarded_probe(cx.body, &command.code));
         }
@@ -84,15 +88,15 @@ fn unguarded_probe(body: &Document, code: &Span) -> Option<Hit> {
 }
 
 /// The first cause in each command that is refused, and where it stands in the body.
-pub fn refusals(skill: &Skill<'_>) -> Vec<(Span, Refusal)> {
-    let (body, location) = (&skill.body, skill.location);
+pub fn refusals(item: &Item<'_>) -> Vec<(Span, Refusal)> {
+    let (body, location) = (&item.body, item.location);
     let commands = invocation::bash_commands(body);
     if commands.is_empty() {
         return Vec::new();
     }
     let mut granted = grants::declared(body);
     if let Some(project) = location.project() {
-        granted.extend(grants::in_settings(skill.files(), project));
+        granted.extend(item.workspace.grants_of(project));
     }
     let replacements = Replacements {
         skill_folder: &location.folder,

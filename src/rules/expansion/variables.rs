@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use super::inline_shell;
 use crate::agent::claude_code::variables::{
-    self, BASE_DIR, Form, PLUGIN_DATA, PLUGIN_ROOT, PROJECT_DIR, Place, SKILL_DIR, Unreplaced,
+    self, BASE_DIR, Form, PLUGIN_DATA, PLUGIN_ROOT, PROJECT_DIR, SKILL_DIR, Site, Unreplaced,
     Variable,
 };
 use crate::check::Severity;
-use crate::rules::mentions::{cues, steps};
+use crate::rules::mentions::steps;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
-use crate::skill::Skill;
+use crate::workspace::Item;
 
 /// The two halves of the names that people write for a skill's folder, right or wrong.
 #[rustfmt::skip]
@@ -37,6 +37,7 @@ pub static VARIABLE_UNKNOWN: Rule = Rule {
         alone.",
     source: OBSERVED,
     evidence: Pattern,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[Body("Run `sh \"$SKILL_DIR/go.sh\"`.")],
     passes: &[
@@ -47,11 +48,11 @@ pub static VARIABLE_UNKNOWN: Rule = Rule {
 };
 
 fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
-    let mut found = in_body(cx.skill);
+    let mut found = in_body(cx.item);
     // The cause is one, so a skill's references share one warning.
     let mut has_warned = false;
-    for reference in cx.skill.references() {
-        if let Some(hit) = in_reference(cx.skill, reference) {
+    for reference in cx.item.pages() {
+        if let Some(hit) = in_reference(cx.item, reference) {
             let hit = hit.note_if(has_warned);
             has_warned |= hit.at_most != Severity::Note;
             found.push(hit);
@@ -61,16 +62,16 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
     hits(found)
 }
 
-fn in_body(skill: &Skill<'_>) -> Vec<Hit> {
-    let body = &skill.body;
+fn in_body(item: &Item<'_>) -> Vec<Hit> {
+    let body = &item.body;
     let hooks = variables::hooks_span(body);
     let mut seen = HashSet::new();
     let mut found = Vec::new();
     for (at, _) in body.text.match_indices('$') {
         let place = if hooks.contains(&at) {
-            Place::Hooks
+            Site::Hooks
         } else if at >= body.front.body_start {
-            Place::Body
+            Site::Body
         } else {
             continue;
         };
@@ -78,7 +79,7 @@ fn in_body(skill: &Skill<'_>) -> Vec<Hit> {
             && starts_path(&body.text, &span)
             && !is_for_a_hook(body, variable, &span)
             && seen.insert(variable)
-            && let Some(unreplaced) = why_empty(skill, variable)
+            && let Some(unreplaced) = why_empty(item, variable)
         {
             let is_harmless = has_own_way(body.slice(&span))
                 || (!variable.name.starts_with("CLAUDE_") && is_in_usage(body, &span));
@@ -87,7 +88,7 @@ fn in_body(skill: &Skill<'_>) -> Vec<Hit> {
     }
     if !found.is_empty() {
         // In inline shell the consequence is worse, and has its own rule.
-        let refusals = inline_shell::refusals(skill);
+        let refusals = inline_shell::refusals(item);
         found.retain(|hit| !refusals.iter().any(|(span, _)| *span == hit.span));
     }
     found
@@ -101,11 +102,11 @@ fn has_own_way(written: &str) -> bool {
     let is_search = default.starts_with("$(")
         && !["$(pwd)", "$0", "BASH_SOURCE"]
             .iter()
-            .any(|it| default.contains(it));
+            .any(|code| default.contains(code));
     is_search
         || ["~", "$HOME", "${HOME"]
             .iter()
-            .any(|it| default.starts_with(it))
+            .any(|home| default.starts_with(home))
 }
 
 /// Whether the code shows how another script would use this one. The variable is then that script's.
@@ -120,16 +121,16 @@ fn is_in_usage(body: &Document, span: &Span) -> bool {
 /// The first path in `reference` that starts at a variable and leads to a file that is shipped.
 /// Any other may be an example for a plugin that the user is writing. One in a command comes first,
 /// since a model that only reads a path works it out.
-fn in_reference(skill: &Skill<'_>, reference: &Document) -> Option<Hit> {
+fn in_reference(item: &Item<'_>, reference: &Document) -> Option<Hit> {
     let text = &reference.text;
     let mut named = None;
     for at in memchr::memchr_iter(b'$', text.as_bytes()) {
-        let Some((variable, span)) = folder_variable(text, at, Place::Reference) else {
+        let Some((variable, span)) = folder_variable(text, at, Site::Reference) else {
             continue;
         };
         let folder = match variable.name {
-            SKILL_DIR => Some(skill.folder()),
-            PLUGIN_ROOT => skill.location.plugin_root(),
+            SKILL_DIR => Some(item.folder()),
+            PLUGIN_ROOT => item.location.plugin_root(),
             _ => None,
         };
         let after = text[span.end..text.floor_char_boundary(span.end + REACH)].trim_matches('"');
@@ -137,13 +138,13 @@ fn in_reference(skill: &Skill<'_>, reference: &Document) -> Option<Hit> {
             .split(|c: char| !is_name_character(c) && !"/.-".contains(c))
             .next()?;
         if let (Some(folder), Some(path)) = (folder, path.strip_prefix('/'))
-            && skill
-                .files()
+            && item
+                .workspace
                 .is_file(&folder.join(path.trim_end_matches('.')))
             && !is_for_a_hook(reference, variable, &span)
         {
             let is_explained =
-                is_defined(reference, variable.name) || is_defined(&skill.body, variable.name);
+                is_defined(reference, variable.name) || is_defined(&item.body, variable.name);
             if is_explained || !path_refs::is_for_the_agent(reference) {
                 return None;
             }
@@ -161,7 +162,10 @@ fn in_reference(skill: &Skill<'_>, reference: &Document) -> Option<Hit> {
 /// Whether a shell is to meet the variable: in a fence, after a program, or as what is to be run.
 fn meets_a_shell(document: &Document, span: &Span) -> bool {
     steps::is_in_command(document, span)
-        || english::has(&cues::words_before(document, span, 3), &["run", "execute"])
+        || english::has(
+            &english::words_before(document, span, 3),
+            &["run", "execute"],
+        )
 }
 
 fn base_dir(body: &Document) -> Option<Hit> {
@@ -178,7 +182,7 @@ fn base_dir(body: &Document) -> Option<Hit> {
 fn hit(document: &Document, span: Span, variable: Variable<'_>, unreplaced: Unreplaced) -> Hit {
     let consequence = match (variable.form, variable.place) {
         (Form::WithOperator, _) => "a shell always finds it unset",
-        (_, Place::Hooks) => "the hook misses its file",
+        (_, Site::Hooks) => "the hook misses its file",
         _ => "a shell reads it as empty and the agent has to guess",
     };
     let written = document.slice(&span);
@@ -193,7 +197,7 @@ fn hit(document: &Document, span: Span, variable: Variable<'_>, unreplaced: Unre
 }
 
 /// The variable whose `$` is at `at`, and its whole span, if it names a folder.
-fn folder_variable(text: &str, at: usize, place: Place) -> Option<(Variable<'_>, Span)> {
+fn folder_variable(text: &str, at: usize, place: Site) -> Option<(Variable<'_>, Span)> {
     let is_braced = text[at + 1..].starts_with('{');
     let rest = &text[at + 1 + usize::from(is_braced)..];
     let after = rest.trim_start_matches(is_name_character);
@@ -234,7 +238,8 @@ fn names_a_folder(name: &str) -> bool {
     let word = FOLDER_OWNERS
         .iter()
         .find_map(|owner| name.strip_prefix(owner));
-    [PLUGIN_DATA, PROJECT_DIR].contains(&name) || word.is_some_and(|it| FOLDER_WORDS.contains(&it))
+    [PLUGIN_DATA, PROJECT_DIR].contains(&name)
+        || word.is_some_and(|word| FOLDER_WORDS.contains(&word))
 }
 
 /// Whether a slash follows `span`, `cd` comes before it, or it is assigned with a folder for a
@@ -244,12 +249,12 @@ fn starts_path(text: &str, span: &Span) -> bool {
     let default = text[span.clone()].split_once(":-");
     text[span.end..].trim_start_matches('"').starts_with('/')
         || before.ends_with("cd ")
-        || (before.ends_with('=') && default.is_some_and(|(_, it)| it != "}"))
+        || (before.ends_with('=') && default.is_some_and(|(_, default)| default != "}"))
 }
 
 /// Whether the text shows how to set up a hook or a server, which has the variable.
 fn is_for_a_hook(document: &Document, variable: Variable<'_>, span: &Span) -> bool {
-    if variable.place == Place::Hooks || variable.name == SKILL_DIR {
+    if variable.place == Site::Hooks || variable.name == SKILL_DIR {
         return false;
     }
     let line = english::line_of(document, span);
@@ -260,29 +265,27 @@ fn is_for_a_hook(document: &Document, variable: Variable<'_>, span: &Span) -> bo
 }
 
 /// `None` where Claude Code or the skill itself gives the variable a value.
-fn why_empty(skill: &Skill<'_>, variable: Variable<'_>) -> Option<Unreplaced> {
-    let description = skill.field("description").unwrap_or_default();
+fn why_empty(item: &Item<'_>, variable: Variable<'_>) -> Option<Unreplaced> {
+    let description = item.field("description").unwrap_or_default();
     let is_taught = match variable.name {
-        PLUGIN_ROOT | PLUGIN_DATA => path_refs::teaches_plugins(skill),
+        PLUGIN_ROOT | PLUGIN_DATA => path_refs::teaches_plugins(item),
         PROJECT_DIR => english::has_stem(description, &["hook", "plugin"]),
         _ => false,
     };
-    if is_taught && variable.place == Place::Body {
+    if is_taught && variable.place == Site::Body {
         return None;
     }
-    if skill.location.is_command() && variable.name.contains("SKILL") {
-        let is_set = is_defined(&skill.body, variable.name) || path_refs::teaches_skills(skill);
+    if item.location.is_command() && variable.name.contains("SKILL") {
+        let is_set = is_defined(&item.body, variable.name) || path_refs::teaches_skills(item);
         return Some(Unreplaced::InCommand).filter(|_| !is_set);
     }
-    let unreplaced = variable.why_unreplaced(skill.location.is_outside_plugin())?;
+    let unreplaced = variable.why_unreplaced(item.location.is_outside_plugin())?;
     // Only the skill's own files are lost to a default: a shell starts in the project.
     let is_own_folder = [SKILL_DIR, PLUGIN_ROOT].contains(&variable.name);
     match unreplaced {
         Unreplaced::WithOperator if is_own_folder => Some(unreplaced),
         _ if variable.form == Form::WithOperator => None,
-        Unreplaced::NoBraces | Unreplaced::Unknown if is_defined(&skill.body, variable.name) => {
-            None
-        }
+        Unreplaced::NoBraces | Unreplaced::Unknown if is_defined(&item.body, variable.name) => None,
         _ => Some(unreplaced),
     }
 }

@@ -8,11 +8,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Destination, linking_documents};
 use crate::check::HIT_LIMIT;
 use crate::format;
-use crate::fs::{Kind, paths};
+use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, Target};
 use crate::rules::prelude::*;
-use crate::skill::{Lookup, Skill, is_markdown};
 use crate::syntax::markdown::Link;
+use crate::workspace::{Item, Lookup, is_markdown};
 
 /// What comes before an anchor that is named by hand, in HTML or after a heading.
 const ANCHOR_MARKS: &[&str] = &["id=\"", "id='", "name=\"", "name='", "{#"];
@@ -33,6 +33,7 @@ pub static ANCHOR_BROKEN: Rule = Rule {
         it is a note, since an agent reads a file whole.",
     source: COMMONMARK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[
         Body("See [setup](notes.md#tear-down)."),
@@ -48,9 +49,9 @@ pub static ANCHOR_BROKEN: Rule = Rule {
 fn broken_anchors(cx: &Context<'_>) -> Vec<Hit> {
     let mut by_file = AnchorsByFile::new();
     let mut found = Vec::new();
-    for document in linking_documents(cx.skill) {
+    for document in linking_documents(cx.item) {
         for link in &document.markdown().links {
-            found.extend(broken_anchor(cx.skill, document, link, &mut by_file));
+            found.extend(broken_anchor(cx.item, document, link, &mut by_file));
             if found.len() > HIT_LIMIT {
                 return found;
             }
@@ -63,7 +64,7 @@ fn broken_anchors(cx: &Context<'_>) -> Vec<Hit> {
 type AnchorsByFile = HashMap<PathBuf, Option<Anchors>>;
 
 fn broken_anchor(
-    skill: &Skill<'_>,
+    item: &Item<'_>,
     document: &Document,
     link: &Link,
     by_file: &mut AnchorsByFile,
@@ -72,10 +73,10 @@ fn broken_anchor(
         return None;
     }
     let Destination { path, fragment } = Destination::of(link);
-    let file = markdown_file(skill, document, &path)?;
+    let file = markdown_file(item, document, &path)?;
     let anchors = by_file
         .entry(file)
-        .or_insert_with_key(|file| Anchors::read(skill, file))
+        .or_insert_with_key(|file| Anchors::read(item, file))
         .as_ref()?;
     if !names_a_heading(&fragment)
         || anchors.has(&fragment)
@@ -92,18 +93,18 @@ fn broken_anchor(
     let message = format!("{place} has no heading for `#{shown}`, so the link leads to no section");
     let remedy = anchors.remedy(&fragment);
     let hit = Hit::new(document, link.span.clone(), message, remedy).about(&link.target);
-    Some(hit.note_if(path.is_empty() || !skill.is_body(document)))
+    Some(hit.note_if(path.is_empty() || !item.is_body(document)))
 }
 
 /// The Markdown file at `written`, if there is one. No path at all is `document` itself.
-fn markdown_file(skill: &Skill<'_>, document: &Document, written: &str) -> Option<PathBuf> {
+fn markdown_file(item: &Item<'_>, document: &Document, written: &str) -> Option<PathBuf> {
     if written.is_empty() {
-        return Some(skill.folder().join(&document.path));
+        return Some(item.folder().join(&document.path));
     }
-    let target = Target::of(skill, written)?;
-    let (lookup, base) = target.look_up(skill, document);
+    let target = Target::of(item, written)?;
+    let (lookup, base) = target.look_up(item, document);
     let file = paths::join(&base, Path::new(target.path));
-    if lookup == Lookup::Found(Kind::File) && is_markdown(&file) {
+    if lookup == Lookup::Found(FileKind::File) && is_markdown(&file) {
         Some(file)
     } else {
         None
@@ -131,13 +132,13 @@ struct Anchors {
 }
 
 impl Anchors {
-    fn read(skill: &Skill<'_>, file: &Path) -> Option<Self> {
-        if let Ok(inside) = file.strip_prefix(skill.folder())
-            && let Some(document) = skill.document(inside)
+    fn read(item: &Item<'_>, file: &Path) -> Option<Self> {
+        if let Ok(inside) = file.strip_prefix(item.folder())
+            && let Some(document) = item.document(inside)
         {
             return Self::of(document);
         }
-        Self::of(&Document::plain(skill.files().read(file)))
+        Self::of(&Document::plain(item.workspace.bytes(file)))
     }
 
     fn of(document: &Document) -> Option<Self> {

@@ -13,9 +13,9 @@ pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::{cues, steps};
 use super::path_refs::{self, PATH_SHOWN, PROJECT_FOLDERS, Target};
 use super::prelude::*;
-use crate::skill::{BODY, Lookup, Skill};
 use crate::syntax::edit::Edit;
 use crate::syntax::markdown::Link;
+use crate::workspace::{BODY, Item, Lookup};
 
 /// `example.com` is a site, not a file.
 const DOMAIN_ENDINGS: &[&str] = &["com", "org", "io", "net"];
@@ -40,6 +40,7 @@ pub static LINK_BROKEN: Rule = Rule {
         skill writes, and a link in a README or in a reference that was copied from elsewhere.",
     source: COMMONMARK,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[
         Body("See [the notes](references/notes.md)."),
@@ -53,47 +54,46 @@ pub static LINK_BROKEN: Rule = Rule {
 };
 
 fn broken_links(cx: &Context<'_>) -> Vec<Hit> {
-    let documents = linking_documents(cx.skill);
-    hits(documents.flat_map(|document| broken_links_in(cx.skill, document)))
+    let documents = linking_documents(cx.item);
+    hits(documents.flat_map(|document| broken_links_in(cx.item, document)))
 }
 
 /// Whether a link in the body leads straight to the file at `path`, from the skill's folder.
-pub fn body_links_to(skill: &Skill<'_>, path: &Path) -> bool {
-    let mut links = skill.body.markdown().links.iter().take(LINKS_SEARCHED);
+pub fn body_links_to(item: &Item<'_>, path: &Path) -> bool {
+    let mut links = item.body.markdown().links.iter().take(LINKS_SEARCHED);
     links.any(|link| Path::new(Destination::of(link).path.trim_start_matches("./")) == path)
 }
 
-fn linking_documents<'a>(skill: &'a Skill<'_>) -> impl Iterator<Item = &'a Document> {
-    skill
-        .documents()
+fn linking_documents<'a>(item: &'a Item<'_>) -> impl Iterator<Item = &'a Document> {
+    item.documents()
         .filter(|document| document.may_link_locally())
 }
 
-fn broken_links_in(skill: &Skill<'_>, document: &Document) -> impl Iterator<Item = Hit> {
+fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item = Hit> {
     let mut looked_up: HashMap<&str, Lookup> = HashMap::new();
     let made = LazyCell::new(|| made_files(document));
     document.markdown().links.iter().filter_map(move |link| {
         let written = Destination::of(link).path;
-        let target = Target::of(skill, &written)?;
+        let target = Target::of(item, &written)?;
         let lookup = looked_up
             .entry(&link.target)
-            .or_insert_with(|| target.look_up_in_clone(skill, document));
+            .or_insert_with(|| target.look_up_in_clone(item, document));
         let hit = match lookup {
-            Lookup::Missing => missing(skill, document, link, &target)?,
-            Lookup::Ignored => only_here(missing(skill, document, link, &target)?, target.path),
-            _ if !skill.is_body(document)
-                && path_refs::is_dangling_reference(skill, lookup, target.path) =>
+            Lookup::Missing => missing(item, document, link, &target)?,
+            Lookup::Ignored => only_here(missing(item, document, link, &target)?, target.path),
+            _ if !item.is_body(document)
+                && path_refs::is_dangling_reference(item, lookup, target.path) =>
             {
                 return None;
             }
             _ => near_miss(document, link, target.path, lookup)?,
         };
         // Without a file of its own a skill cannot do its work. Others are only pointed out.
-        let is_needed = skill.is_body(document) && !target.path.starts_with("../");
+        let is_needed = item.is_body(document) && !target.path.starts_with("../");
         let is_idle = is_image(document, link)
-            || is_of_another_work(skill, document, &target)
+            || is_of_another_work(item, document, &target)
             || (matches!(lookup, Lookup::Missing | Lookup::Ignored)
-                && (made.contains(&*link.target) || !is_relied_on(skill, document, link, &target)));
+                && (made.contains(&*link.target) || !is_relied_on(item, document, link, &target)));
         Some(hit.about(written).warning_if(!is_needed).note_if(is_idle))
     })
 }
@@ -106,21 +106,25 @@ fn only_here(mut hit: Hit, path: &str) -> Hit {
 }
 
 /// Whether a step depends on the missing file that the link names.
-fn is_relied_on(skill: &Skill<'_>, document: &Document, link: &Link, target: &Target<'_>) -> bool {
-    let climbs = target.path.split('/').take_while(|it| *it == "..").count();
+fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_>) -> bool {
+    let climbs = target
+        .path
+        .split('/')
+        .take_while(|name| *name == "..")
+        .count();
     let depth = document.path.iter().count();
     let is_in_sibling = climbs == depth && target.path.split('/').count() > climbs + 1;
     let is_of_skills = is_in_sibling
         || target.path.ends_with(BODY)
         || steps::is_material(target.path)
-        || (climbs < depth && !may_be_the_projects(skill, target));
-    if !is_of_skills && path_to_sibling(skill, document, target).is_none() {
+        || (climbs < depth && !may_be_the_projects(item, target));
+    if !is_of_skills && path_to_sibling(item, document, target).is_none() {
         return steps::is_sent_outside(document, &link.span);
     }
     // The agent may never open a reference, and follows few of the links in one.
-    skill.is_body(document)
+    item.is_body(document)
         || steps::is_sent_to(document, &link.span)
-        || path_refs::has_namesake(skill, document, target.path)
+        || path_refs::has_namesake(item, document, target.path)
 }
 
 /// The targets of the links that say where to write a file.
@@ -129,7 +133,7 @@ fn made_files(document: &Document) -> HashSet<&str> {
     links
         .filter(|link| {
             cues::is_to_be_made(document, &link.span)
-                && cues::words_before(document, &link.span, 1) == "to"
+                && english::words_before(document, &link.span, 1) == "to"
         })
         .map(|link| &*link.target)
         .collect()
@@ -142,10 +146,10 @@ fn is_image(document: &Document, link: &Link) -> bool {
 }
 
 /// Whether a reference's link belongs to the site that it was copied from, or to a project.
-fn is_of_another_work(skill: &Skill<'_>, document: &Document, target: &Target<'_>) -> bool {
+fn is_of_another_work(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
     let path = Path::new(target.path);
     let is_body = english::is_any(target.path.trim_start_matches(['.', '/']), &[BODY]);
-    !skill.is_body(document)
+    !item.is_body(document)
         && !is_body
         && (path_refs::is_copied(document)
             || !path_refs::is_for_the_agent(document)
@@ -181,14 +185,9 @@ fn near_miss(document: &Document, link: &Link, written: &str, lookup: &Lookup) -
     Some(hit.warning_if(*lookup == Lookup::OtherForm))
 }
 
-fn missing(
-    skill: &Skill<'_>,
-    document: &Document,
-    link: &Link,
-    target: &Target<'_>,
-) -> Option<Hit> {
+fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_>) -> Option<Hit> {
     let shown = clip(target.path, PATH_SHOWN);
-    if let Some(right_path) = path_to_sibling(skill, document, target) {
+    if let Some(right_path) = path_to_sibling(item, document, target) {
         if path_refs::is_sample(document) || path_refs::is_illustration(document, &link.span) {
             return None;
         }
@@ -199,45 +198,45 @@ fn missing(
         let remedy = format!("Write `{right_path}`.");
         return Some(Hit::new(document, link.span.clone(), message, remedy).warning_if(true));
     }
-    if !is_promise(skill, document, link, target) {
+    if !is_promise(item, document, link, target) {
         return None;
     }
     let message =
         format!("`{shown}` does not exist, so an agent that follows this link finds nothing");
-    let remedy = path_refs::how_to_fix(skill, document, target.path);
+    let remedy = path_refs::how_to_fix(item, document, target.path);
     let hit = Hit::new(document, link.span.clone(), message, remedy);
-    Some(hit.warning_if(may_be_the_projects(skill, target)))
+    Some(hit.warning_if(may_be_the_projects(item, target)))
 }
 
 /// Whether the file could be in the project that the skill is used on: `CONTRIBUTING.md`, or
 /// anything in a folder that the skill lacks and that skills do not usually have.
-fn may_be_the_projects(skill: &Skill<'_>, target: &Target<'_>) -> bool {
+fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
     if target.base.is_some() || target.starts_in_usual_folder() {
         return false;
     }
     match target.first_folder() {
-        Some(first) => !skill.folders.holds(skill.folder(), first),
+        Some(first) => !item.folders.holds(item.folder(), first),
         None => path_refs::is_project_document(Path::new(target.path)),
     }
 }
 
 /// For `pack`, `pack.md` or `pack/SKILL.md`, the way from `document` to that file of the skill
 /// `pack` beside this one.
-fn path_to_sibling(skill: &Skill<'_>, document: &Document, target: &Target<'_>) -> Option<String> {
+fn path_to_sibling(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<String> {
     let path = target.path.trim_start_matches("./").trim_end_matches('/');
     let (name, file) = match path.split_once('/') {
         Some(parts) => parts,
         None => (path.strip_suffix(".md").unwrap_or(path), BODY),
     };
-    let (location, up) = (skill.location, "../".repeat(document.path.iter().count()));
+    let (location, up) = (item.location, "../".repeat(document.path.iter().count()));
     let is_siblings = target.base.is_none()
         && name != location.name()
         && !name.starts_with('.')
         && !name.is_empty()
-        && skill
-            .files()
+        && item
+            .workspace
             .is_file(&location.folder.with_file_name(name).join(BODY))
-        && skill
+        && item
             .folders
             .holds(&location.folder, &format!("../{name}/{file}"));
     if is_siblings {
@@ -248,15 +247,15 @@ fn path_to_sibling(skill: &Skill<'_>, document: &Document, target: &Target<'_>) 
 }
 
 /// Whether the link claims that the skill has a file which it lacks.
-fn is_promise(skill: &Skill<'_>, document: &Document, link: &Link, target: &Target<'_>) -> bool {
+fn is_promise(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_>) -> bool {
     let names_a_file =
         has_file_extension(target.path) || target.starts_in_usual_folder() || target.base.is_some();
     names_a_file
-        && !leads_into_project(skill, target)
+        && !leads_into_project(item, target)
         && !path_refs::is_sample(document)
         && !path_refs::is_illustration(document, &link.span)
-        && !target.is_elsewhere(skill)
-        && !exists_undecoded(skill, document, link)
+        && !target.is_elsewhere(item)
+        && !exists_undecoded(item, document, link)
 }
 
 fn has_file_extension(path: &str) -> bool {
@@ -267,18 +266,18 @@ fn has_file_extension(path: &str) -> bool {
 }
 
 /// Whether the path starts in a folder that the skill lacks, and that a project or a site has.
-fn leads_into_project(skill: &Skill<'_>, target: &Target<'_>) -> bool {
+fn leads_into_project(item: &Item<'_>, target: &Target<'_>) -> bool {
     let Some(first) = target.first_folder() else {
         return false;
     };
     let is_foreign = PROJECT_FOLDERS.contains(&first) || (first.contains('.') && first != "..");
-    target.base.is_none() && is_foreign && !skill.folders.holds(skill.folder(), first)
+    target.base.is_none() && is_foreign && !item.folders.holds(item.folder(), first)
 }
 
 /// A file's name may really hold a `%`, a `#` or a `?`.
-fn exists_undecoded(skill: &Skill<'_>, document: &Document, link: &Link) -> bool {
-    let beside = skill.folder().join(&document.path).with_file_name("");
-    link.target.contains(['%', '#', '?']) && skill.folders.holds(&beside, &link.target)
+fn exists_undecoded(item: &Item<'_>, document: &Document, link: &Link) -> bool {
+    let beside = item.folder().join(&document.path).with_file_name("");
+    link.target.contains(['%', '#', '?']) && item.folders.holds(&beside, &link.target)
 }
 
 /// The edit that puts `spelling` for `written` in a link, with spaces encoded as they were.

@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{absence, cues, reach, steps, tokens};
+use super::{absence, cues, reach, steps};
 use crate::fs::paths;
 use crate::rules::path_refs::{self, PROJECT_FOLDERS, Target, USUAL_FOLDERS};
 use crate::rules::prelude::*;
-use crate::skill::{Lookup, Skill, is_markdown};
 use crate::syntax::text;
+use crate::workspace::{Item, Lookup, is_markdown};
 
 /// What the files that a skill lists end in.
 #[rustfmt::skip]
@@ -27,11 +27,11 @@ const ITEM_REACH: usize = 40;
 const LONGEST_TITLE: usize = 8;
 
 /// One hit for each name that sends the agent to a file that the skill lacks.
-pub fn missing_names(skill: &Skill<'_>) -> Vec<Hit> {
-    let body = &skill.body;
+pub fn missing_names(item: &Item<'_>) -> Vec<Hit> {
+    let body = &item.body;
     let mut mentions: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
     let mut with_folder = HashSet::new();
-    for span in tokens(body, b'.') {
+    for span in body.paths().iter().cloned() {
         let written = body.slice(&span);
         match written.rsplit_once('/') {
             Some((_, name)) => {
@@ -46,7 +46,7 @@ pub fn missing_names(skill: &Skill<'_>) -> Vec<Hit> {
     if mentions.is_empty() {
         return Vec::new();
     }
-    let search = Search::new(skill, with_folder);
+    let search = Search::new(item, with_folder);
     let found = mentions.iter();
     hits(found.filter_map(|(name, spans)| search.check(name, spans)))
 }
@@ -57,12 +57,12 @@ fn is_file_name(written: &str) -> bool {
     };
     english::is_any(extension, EXTENSIONS)
         && stem.starts_with(char::is_alphanumeric)
-        && stem.chars().all(reach::is_path_character)
+        && stem.chars().all(references::is_path_character)
 }
 
 /// What is known of one skill's files.
 struct Search<'a> {
-    skill: &'a Skill<'a>,
+    item: &'a Item<'a>,
     /// The name of each bundled file, wherever it lies.
     names: HashSet<String>,
     /// Each bundled file, by its name in lower case.
@@ -78,16 +78,16 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(skill: &'a Skill<'a>, with_folder: HashSet<&'a str>) -> Self {
+    fn new(item: &'a Item<'a>, with_folder: HashSet<&'a str>) -> Self {
         let mut names = HashSet::new();
         let mut by_lower_case = HashMap::new();
-        for file in &skill.bundle().files {
+        for file in &item.bundle().files {
             let name = paths::last_name(file);
             by_lower_case.insert(name.to_lowercase(), file.as_path());
             names.insert(name);
         }
         Self {
-            skill,
+            item,
             names,
             by_lower_case,
             with_folder,
@@ -98,11 +98,11 @@ impl<'a> Search<'a> {
     }
 
     fn check(&self, name: &str, spans: &[Span]) -> Option<Hit> {
-        let (skill, body) = (self.skill, &self.skill.body);
+        let (item, body) = (self.item, &self.item.body);
         if self.names.contains(name) || Path::new(name) == body.path {
             return None;
         }
-        let target = Target::of(skill, name)?;
+        let target = Target::of(item, name)?;
         let mut found = None;
         for span in spans {
             found = self
@@ -113,8 +113,8 @@ impl<'a> Search<'a> {
             }
         }
         let hit = found.filter(|hit| is_instruction(body, &hit.span))?;
-        let is_explained = spans.iter().any(|span| is_not_bundled(skill, span));
-        if is_explained || target.is_elsewhere(skill) {
+        let is_explained = spans.iter().any(|span| is_not_bundled(item, span));
+        if is_explained || target.is_elsewhere(item) {
             return None;
         }
         Some(hit)
@@ -122,15 +122,15 @@ impl<'a> Search<'a> {
 
     /// A name that opens an item, under the heading of one of the skill's folders.
     fn listed(&self, name: &str, span: &Span) -> Option<Hit> {
-        let (skill, body) = (self.skill, &self.skill.body);
+        let (item, body) = (self.item, &self.item.body);
         if !opens_item(body, span) {
             return None;
         }
-        let path = format!("{}/{name}", folder_above(skill, span)?);
+        let path = format!("{}/{name}", folder_above(item, span)?);
         if let Some(hit) = self.in_other_case(name, span) {
             return Some(hit);
         }
-        if Target::of(skill, &path)?.is_elsewhere(skill) {
+        if Target::of(item, &path)?.is_elsewhere(item) {
             return None;
         }
         let remedy = "Add the file, or remove it from the list.";
@@ -144,7 +144,7 @@ impl<'a> Search<'a> {
 
     /// A name that the words before it send the agent to.
     fn pointed_to(&self, name: &str, span: &Span) -> Option<Hit> {
-        let body = &self.skill.body;
+        let body = &self.item.body;
         let lower = name.to_lowercase();
         if self.by_lower_case.contains_key(&lower) {
             let is_used = cues::is_to_be_read(body, span)
@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
             return None;
         }
         let sibling = stem.replace('_', "-");
-        let is_now_a_skill = sibling != stem && path_refs::is_sibling(self.skill, &sibling);
+        let is_now_a_skill = sibling != stem && self.item.names().sibling(&sibling).is_some();
         let has_moved = is_now_a_skill || self.resembles_unclaimed(stem);
         if !(has_moved || cues::is_pointed_to(body, span)) || self.in_scripts().contains(&lower) {
             return None;
@@ -185,15 +185,15 @@ impl<'a> Search<'a> {
             return None;
         }
         let (message, remedy) = path_refs::near_miss(&Lookup::OtherCase(paths::show(file)), name)?;
-        Some(Hit::new(&self.skill.body, span.clone(), message, remedy))
+        Some(Hit::new(&self.item.body, span.clone(), message, remedy))
     }
 
     /// Whether `stem` may be the old name of a reference that nothing leads to.
     fn resembles_unclaimed(&self, stem: &str) -> bool {
-        let skill = self.skill;
+        let item = self.item;
         let words: Vec<String> = english::words(stem).map(singular).collect();
         let all = self.reference_words.get_or_init(|| {
-            let files = skill.bundle().files.iter();
+            let files = item.bundle().files.iter();
             words_in_names(files.filter(|file| is_markdown(file)).map(PathBuf::as_path))
         });
         // Finding what nothing leads to takes a pass over every reference, so it comes last.
@@ -202,22 +202,18 @@ impl<'a> Search<'a> {
         }
         let unclaimed = self
             .unclaimed_words
-            .get_or_init(|| words_in_names(reach::never_led_to(skill)));
+            .get_or_init(|| words_in_names(reach::unreferenced_pages(item)));
         words.iter().any(|word| unclaimed.contains(word))
     }
 
     fn in_scripts(&self) -> &HashSet<String> {
         self.in_scripts.get_or_init(|| {
-            let skill = self.skill;
-            let others = skill.bundle().files.iter().filter(|it| !is_markdown(it));
+            let item = self.item;
+            let others = item.bundle().files.iter().filter(|file| !is_markdown(file));
             let mut names = HashSet::new();
             for file in others.take(FILES_SEARCHED) {
-                let bytes = skill
-                    .files()
-                    .read(&skill.folder().join(file))
-                    .unwrap_or_default();
-                let text = String::from_utf8_lossy(&bytes);
-                names.extend(reach::last_parts(&text).map(str::to_lowercase));
+                let text = item.workspace.text(&item.folder().join(file));
+                names.extend(references::last_parts(&text).map(str::to_lowercase));
             }
             names
         })
@@ -248,11 +244,11 @@ fn is_instruction(body: &Document, span: &Span) -> bool {
 }
 
 /// Whether this mention shows that the file is made as the skill runs, or is somebody else's.
-fn is_not_bundled(skill: &Skill<'_>, span: &Span) -> bool {
-    let body = &skill.body;
+fn is_not_bundled(item: &Item<'_>, span: &Span) -> bool {
+    let body = &item.body;
     cues::is_to_be_made(body, span)
         || cues::is_anothers(body, span)
-        || cues::holding_skill(body, span).is_some_and(|name| name != skill.location.name())
+        || cues::holding_skill(body, span).is_some_and(|name| name != item.location.name())
 }
 
 /// Whether `span` is the first thing in a list item, a table row or a heading.
@@ -266,33 +262,33 @@ pub fn opens_item(body: &Document, span: &Span) -> bool {
 }
 
 /// The skill's folder that the lead-in of a list names, or else the heading above it.
-fn folder_above(skill: &Skill<'_>, span: &Span) -> Option<String> {
-    let body = &skill.body;
+fn folder_above(item: &Item<'_>, span: &Span) -> Option<String> {
+    let body = &item.body;
     let lead_in = english::lead_in(body, span.start);
     if !lead_in.starts_with('#') && lead_in.contains('/') {
-        return titled_folder(skill, lead_in);
+        return titled_folder(item, lead_in);
     }
     let markdown = body.markdown();
     let mut heading = markdown.heading_above(span.start)?;
     if heading.span.contains(&span.start) {
         let earlier = markdown
             .headings
-            .partition_point(|it| it.span.start < heading.span.start);
+            .partition_point(|other| other.span.start < heading.span.start);
         let mut nearest = markdown.headings[..earlier]
             .iter()
             .rev()
             .take(HEADINGS_SEARCHED);
-        heading = nearest.find(|it| it.level < heading.level)?;
+        heading = nearest.find(|other| other.level < heading.level)?;
     }
-    titled_folder(skill, &heading.text)
+    titled_folder(item, &heading.text)
 }
 
 /// The folder in `scripts/` or "Scripts (`scripts/`)". Plain "Scripts" counts if the skill has it.
-fn titled_folder(skill: &Skill<'_>, title: &str) -> Option<String> {
+fn titled_folder(item: &Item<'_>, title: &str) -> Option<String> {
     if title.split_whitespace().count() > LONGEST_TITLE {
         return None;
     }
-    let mut paths = title.split(|c| !reach::is_path_character(c));
+    let mut paths = title.split(|c| !references::is_path_character(c));
     let (folder, is_path) = match paths.find(|word| word.contains('/')) {
         Some(path) => (
             path.trim_start_matches("./").strip_suffix('/')?.to_owned(),
@@ -301,7 +297,7 @@ fn titled_folder(skill: &Skill<'_>, title: &str) -> Option<String> {
         None => (title.trim_end_matches(':').to_lowercase(), false),
     };
     let is_usual = USUAL_FOLDERS.contains(&folder.as_str());
-    let is_held = skill.folders.holds(skill.folder(), &folder);
+    let is_held = item.folders.holds(item.folder(), &folder);
     let is_own = if is_path {
         is_usual || (is_held && !PROJECT_FOLDERS.contains(&folder.as_str()))
     } else {

@@ -1,5 +1,6 @@
 //! What the words before a path say is to be done with it.
 
+use crate::syntax::english::{sentence, sentence_before, words_before};
 use crate::syntax::{Document, Span, english};
 
 /// What sends the agent to read a file.
@@ -64,12 +65,6 @@ const OWN_SKILL: &[&str] = &[
 const BLOCK_REACH: usize = 1000;
 /// What comes before a file that has an owner.
 const POSSESSIVES: &[&str] = &["'s", "’s", " its", "(its", " their"];
-/// What ends a sentence, or starts a list item or a table row.
-const SENTENCE_BREAKS: &[&str] = &[
-    ". ", ".\n", ".\r", "\n\n", "\r\n\r\n", "\n- ", "\n* ", "\n|",
-];
-/// How far back the start of a sentence is looked for, in bytes.
-const SENTENCE_REACH: usize = 200;
 /// How many words before a path its verb may stand.
 const VERB_REACH: usize = 5;
 
@@ -171,7 +166,7 @@ pub fn holding_skill<'a>(body: &'a Document, span: &Span) -> Option<&'a str> {
         let is_name = name.contains('-') || word.starts_with(['`', '*']);
         let has_preposition = words
             .take(2)
-            .any(|it| english::is_any(it, &["in", "from", "of"]));
+            .any(|word| english::is_any(word, &["in", "from", "of"]));
         if (is_name || has_preposition) && !english::is_any(name, OWN_SKILL) {
             return Some(name);
         }
@@ -207,29 +202,4 @@ pub fn block_around<'a>(body: &'a Document, span: &Span) -> &'a str {
 pub fn is_in_command(body: &Document, span: &Span) -> bool {
     let first_word = english::line_of(body, span).split_whitespace().next();
     first_word.is_some_and(|word| COMMANDS.contains(&word))
-}
-
-/// The last `how_many` words of the sentence up to `span`.
-pub fn words_before(body: &Document, span: &Span, how_many: usize) -> String {
-    let words: Vec<&str> = sentence_before(body, span).split_whitespace().collect();
-    words[words.len().saturating_sub(how_many)..].join(" ")
-}
-
-/// The sentence that holds `span`, or the part of it nearby.
-pub fn sentence<'a>(body: &'a Document, span: &Span) -> &'a str {
-    let start = span.start - sentence_before(body, span).len();
-    let near = &body.text[span.end..body.text.floor_char_boundary(span.end + SENTENCE_REACH)];
-    let breaks = SENTENCE_BREAKS.iter().filter_map(|mark| near.find(mark));
-    &body.text[start..span.end + breaks.min().unwrap_or(near.len())]
-}
-
-/// The sentence up to `span`, which may have begun on the line above.
-pub fn sentence_before<'a>(body: &'a Document, span: &Span) -> &'a str {
-    let earliest = span.start.saturating_sub(SENTENCE_REACH);
-    let near = &body.text[body.text.ceil_char_boundary(earliest)..span.start];
-    let breaks = SENTENCE_BREAKS.iter().filter_map(|mark| near.rfind(mark));
-    match breaks.max() {
-        Some(at) => &near[at + 1..],
-        None => near,
-    }
 }

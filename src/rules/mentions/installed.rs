@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{cues, is_instruction, steps, tokens};
-use crate::fs::{Kind, paths};
+use super::{cues, is_instruction, steps};
+use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, PATH_SHOWN, PROJECT_FOLDERS, Target};
 use crate::rules::prelude::*;
 use crate::rules::scripts;
-use crate::skill::{Lookup, Skill, is_markdown};
+use crate::workspace::{Item, Lookup, is_markdown};
 
 pub static PATH_NOT_INSTALLED: Rule = Rule {
     id: "path-not-installed",
@@ -23,6 +23,7 @@ pub static PATH_NOT_INSTALLED: Rule = Rule {
         pointer to more detail in another folder.",
     source: "Claude Code's documentation of plugins",
     evidence: Pattern,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[
         At("kit/skills/tidy/SKILL.md"),
@@ -45,22 +46,22 @@ fn not_installed(cx: &Context<'_>) -> Vec<Hit> {
 
 /// Each path that installing breaks, be it in a command that another rule reports.
 pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
-    let (skill, body) = (cx.skill, cx.body);
-    let Some(root) = skill.location.plugin_root() else {
+    let (item, body) = (cx.item, cx.body);
+    let Some(root) = item.location.plugin_root() else {
         return Vec::new();
     };
     let mut settled = HashSet::new();
     let mut found = Vec::new();
     let mut cited = BTreeMap::new();
-    for span in tokens(body, b'/') {
+    for span in body.paths_with_folder() {
         let written = body.slice(&span).split('#').next().unwrap_or_default();
         if Path::new(written).extension().is_none() || settled.contains(written) {
             continue;
         }
-        let Some(target) = Target::of(skill, written) else {
+        let Some(target) = Target::of(item, written) else {
             continue;
         };
-        let Some((message, remedy)) = fault(skill, root, &target) else {
+        let Some((message, remedy)) = fault(item, root, &target) else {
             settled.insert(written);
             continue;
         };
@@ -86,7 +87,7 @@ fn is_needed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
     if target
         .path
         .split('/')
-        .any(|it| it == "tests" || it == "test")
+        .any(|name| name == "tests" || name == "test")
     {
         return false;
     }
@@ -94,7 +95,7 @@ fn is_needed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
     let path = Path::new(target.path);
     let is_named = path
         .parent()
-        .is_some_and(|it| it.ends_with("agents") || it.ends_with("commands"));
+        .is_some_and(|folder| folder.ends_with("agents") || folder.ends_with("commands"));
     if is_named || path_refs::is_project_document(path) {
         return steps::is_ordered(body, span);
     }
@@ -106,9 +107,9 @@ fn is_needed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
 }
 
 /// The message and the fix, if installing the plugin at `root` breaks the path.
-fn fault(skill: &Skill<'_>, root: &Path, target: &Target<'_>) -> Option<(String, String)> {
+fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<(String, String)> {
     let shown = clip(target.path, PATH_SHOWN);
-    let file = file_by_climbing(skill, target).or_else(|| file_from_above(skill, root, target))?;
+    let file = file_by_climbing(item, target).or_else(|| file_from_above(item, root, target))?;
     if !file.starts_with(root) {
         return Some((
             format!("`{shown}` is outside the plugin, so it is not there once that is installed"),
@@ -118,8 +119,8 @@ fn fault(skill: &Skill<'_>, root: &Path, target: &Target<'_>) -> Option<(String,
     if target.path.contains("../") {
         return None;
     }
-    let right_path = match file.strip_prefix(&skill.location.folder) {
-        Ok(inside) if !skill.location.is_command() => {
+    let right_path = match file.strip_prefix(&item.location.folder) {
+        Ok(inside) if item.location.is_skill() => {
             format!("${{CLAUDE_SKILL_DIR}}/{}", paths::show(inside))
         }
         _ => format!("${{CLAUDE_PLUGIN_ROOT}}/{}", paths::show_from(&file, root)),
@@ -134,37 +135,37 @@ fn fault(skill: &Skill<'_>, root: &Path, target: &Target<'_>) -> Option<(String,
 }
 
 /// The file that a path with `..` in it leads to.
-fn file_by_climbing(skill: &Skill<'_>, target: &Target<'_>) -> Option<PathBuf> {
-    let location = skill.location;
+fn file_by_climbing(item: &Item<'_>, target: &Target<'_>) -> Option<PathBuf> {
+    let location = item.location;
     // Behind a link, `..` is not where the text says.
     if !target.path.contains("../") || location.is_linked() || location.file_is_link {
         return None;
     }
-    match target.look_up(skill, &skill.body) {
-        (Lookup::Found(Kind::File), base) => Some(paths::join(&base, Path::new(target.path))),
+    match target.look_up(item, &item.body) {
+        (Lookup::Found(FileKind::File), base) => Some(paths::join(&base, Path::new(target.path))),
         _ => None,
     }
 }
 
 /// The file that the path leads to only from a folder above the skill, unless the user's project
 /// may have its own there, as with `docs/setup.md` or `scripts/test.sh`.
-fn file_from_above(skill: &Skill<'_>, root: &Path, target: &Target<'_>) -> Option<PathBuf> {
+fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<PathBuf> {
     let first = target.first_folder()?;
     // A skill that reads a plugin's manifest is one for work on that plugin.
     let is_hidden = first.starts_with('.') || target.path.contains("/.");
     if is_hidden || PROJECT_FOLDERS.contains(&first) {
         return None;
     }
-    let mut above = skill.location.folder.iter().rev().skip(1);
+    let mut above = item.location.folder.iter().rev().skip(1);
     let spells_the_way = above.any(|name| name == first);
     let path = Path::new(target.path);
     if !spells_the_way && (!is_markdown(path) || path_refs::is_project_document(path)) {
         return None;
     }
-    if target.look_up(skill, &skill.body).0 != Lookup::Missing {
+    if target.look_up(item, &item.body).0 != Lookup::Missing {
         return None;
     }
-    let start = target.start_above(skill)?;
+    let start = target.start_above(item)?;
     // From between the skill and the plugin's top, the path is no better in the repository.
     if root.starts_with(start) {
         Some(paths::join(start, path))

@@ -16,8 +16,8 @@ use super::path_refs::{self, PROJECT_FOLDERS, Target};
 use super::prelude::*;
 use super::scripts;
 use crate::agent::claude_code::variables::{BASE_DIR, PLUGIN_ROOT, PLUGIN_ROOT_PREFIX, SKILL_DIR};
-use crate::fs::Kind;
-use crate::skill::{BODY, Lookup, Skill};
+use crate::fs::FileKind;
+use crate::workspace::{BODY, Item, Lookup};
 
 /// How many hyphenated words of a body are tried as the names of other skills.
 const NAMES_TRIED: usize = 2000;
@@ -39,6 +39,7 @@ pub static PATH_MISSING: Rule = Rule {
         A file in a list of files to read if they exist is a note too.",
     source: "The files on disk",
     evidence: Pattern,
+    kinds: PROMPTS,
     needs: Needs::Text,
     fires: &[
         Body("Read `references/plan.md` first."),
@@ -49,61 +50,23 @@ pub static PATH_MISSING: Rule = Rule {
 };
 
 fn missing_paths(cx: &Context<'_>) -> Vec<Hit> {
-    let mut search = Search::new(cx.skill);
-    let with_folders = tokens(cx.body, b'/').filter_map(|span| search.check(span));
-    let found = hits(with_folders.chain(bare::missing_names(cx.skill)));
+    let mut search = Search::new(cx.item);
+    let is_skill = cx.item.kind() == Kind::Skill;
+    // Anything else has no folder of its own, so only a path from the plugin's top is bundled.
+    let paths = cx
+        .body
+        .paths_with_folder()
+        .filter(|span| is_skill || cx.body.slice(span).starts_with(PLUGIN_ROOT_PREFIX));
+    let mut found = hits(paths.filter_map(|span| search.check(span)));
+    if is_skill {
+        found.extend(bare::missing_names(cx.item));
+    }
     scripts::less_not_found(cx, found)
-}
-
-/// A command has no folder of its own, so only a path from the plugin's top is sure to be bundled.
-pub fn missing_in_plugin(cx: &Context<'_>) -> Vec<Hit> {
-    let mut search = Search::new(cx.skill);
-    let paths =
-        tokens(cx.body, b'/').filter(|it| cx.body.slice(it).starts_with(PLUGIN_ROOT_PREFIX));
-    scripts::less_not_found(cx, hits(paths.filter_map(|span| search.check(span))))
-}
-
-/// The runs of path characters that hold the ASCII `mark`, less the punctuation after them.
-pub fn tokens(document: &Document, mark: u8) -> impl Iterator<Item = Span> {
-    let text = &document.text;
-    let mut done = document.content().start;
-    std::iter::from_fn(move || {
-        let at = done + memchr::memchr(mark, &text.as_bytes()[done..])?;
-        let before = &text[done..at];
-        // In `"${DIR}"/file` the quote is inside the path.
-        let before = before.strip_suffix("}\"").unwrap_or(before);
-        let start = done + before.trim_end_matches(|c| !ends_token(c)).len();
-        done = match text[at..].find(ends_token) {
-            Some(length) => at + length,
-            None => text.len(),
-        };
-        let token = text[start..done].trim_end_matches(['.', ':']);
-        Some(past_emphasis(token, start))
-    })
-}
-
-/// The span of `token`, which is at `start`, less any marks that make it bold.
-fn past_emphasis(token: &str, start: usize) -> Span {
-    match token
-        .strip_prefix("**")
-        .and_then(|it| it.strip_suffix("**"))
-    {
-        Some(bold) => start + 2..start + 2 + bold.trim_end_matches(':').len(),
-        None => start..start + token.len(),
-    }
-}
-
-fn ends_token(c: char) -> bool {
-    match c {
-        '`' | '"' | '\'' | '(' | ')' | ',' | ';' | '=' | '|' => true,
-        _ if c.is_ascii() => c.is_whitespace(),
-        _ => !c.is_alphanumeric(),
-    }
 }
 
 /// One pass over the paths in a body.
 struct Search<'a> {
-    skill: &'a Skill<'a>,
+    item: &'a Item<'a>,
     /// The paths that need no second look, wherever they stand.
     settled: HashSet<&'a str>,
     /// The folders of the skills beside this one that its body names.
@@ -111,24 +74,24 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(skill: &'a Skill<'a>) -> Self {
+    fn new(item: &'a Item<'a>) -> Self {
         Self {
-            skill,
+            item,
             settled: HashSet::new(),
             neighbours: OnceCell::new(),
         }
     }
 
     fn check(&mut self, span: Span) -> Option<Hit> {
-        let skill = self.skill;
-        let body = &skill.body;
+        let item = self.item;
+        let body = &item.body;
         let written = body.slice(&span);
-        let target = Target::of(skill, written.split('#').next()?)?;
-        if !could_be_bundled_file(skill, &target) || self.settled.contains(written) {
+        let target = Target::of(item, written.split('#').next()?)?;
+        if !could_be_bundled_file(item, &target) || self.settled.contains(written) {
             return None;
         }
         let path = target.path;
-        let lookup = target.look_up_in_clone(skill, body);
+        let lookup = target.look_up_in_clone(item, body);
         // A file of the user's own, such as a token, is ignored on purpose.
         let is_only_here =
             lookup == Lookup::Ignored && (path.ends_with(".md") || scripts::may_be_script(path));
@@ -141,19 +104,22 @@ impl<'a> Search<'a> {
                 self.settled.insert(written);
                 return None;
             }
-            let is_plugins = target.base.as_ref().is_some_and(|it| it != skill.folder());
+            let is_plugins = target
+                .base
+                .as_ref()
+                .is_some_and(|base| base != item.folder());
             let owner = if is_plugins { "plugin" } else { "skill" };
             let only_here = is_only_here.then(|| path_refs::in_no_clone(path));
             only_here
-                .or_else(|| wrong_start(skill, &target))
+                .or_else(|| wrong_start(item, &target))
                 .unwrap_or_else(|| {
                     (
                         absence(owner, path),
-                        path_refs::how_to_fix(skill, body, path),
+                        path_refs::how_to_fix(item, body, path),
                     )
                 })
         } else if let Some(near_miss) = path_refs::near_miss(&lookup, path)
-            && !path_refs::is_dangling_reference(skill, &lookup, path)
+            && !path_refs::is_dangling_reference(item, &lookup, path)
         {
             near_miss
         } else {
@@ -175,15 +141,15 @@ impl<'a> Search<'a> {
 
     /// Whether this mention says that the skill carries the file.
     fn claims_bundled(&self, target: &Target<'_>, span: &Span) -> bool {
-        let skill = self.skill;
-        let body = &skill.body;
-        if body.slice(span).starts_with(BASE_DIR) && may_be_the_projects(skill, target) {
+        let item = self.item;
+        let body = &item.body;
+        if body.slice(span).starts_with(BASE_DIR) && may_be_the_projects(item, target) {
             return false;
         }
         if let Some(base) = &target.base {
-            return base == skill.folder()
-                || !path_refs::teaches_plugins(skill)
-                || wrong_start(skill, target).is_some();
+            return base == item.folder()
+                || !path_refs::teaches_plugins(item)
+                || wrong_start(item, target).is_some();
         }
         if cues::is_anothers(body, span) {
             return false;
@@ -191,7 +157,7 @@ impl<'a> Search<'a> {
         // A file of that very name shows whose the path is, whatever stands around it.
         if target.starts_in_usual_folder()
             && steps::is_ordered(body, span)
-            && path_refs::has_namesake(skill, body, target.path)
+            && path_refs::has_namesake(item, body, target.path)
         {
             return true;
         }
@@ -201,13 +167,13 @@ impl<'a> Search<'a> {
         // `references/` is a skill's own word. Any other folder may be in the user's project.
         match target.first_folder() {
             Some("references") => {
-                !path_refs::teaches_skills(skill) || cues::is_to_be_read(body, span)
+                !path_refs::teaches_skills(item) || cues::is_to_be_read(body, span)
             }
             // With its verb inside the code span, it is a quotation from some other file.
             Some("..") => {
                 cues::is_to_be_read(body, span) && !cues::is_in_code_with_more(body, span)
             }
-            Some(first) if skill.folders.holds(skill.folder(), first) => {
+            Some(first) if item.folders.holds(item.folder(), first) => {
                 cues::is_to_be_read(body, span) || cues::is_to_be_run(body, span)
             }
             Some("assets") => cues::is_to_be_read(body, span),
@@ -217,16 +183,16 @@ impl<'a> Search<'a> {
 
     /// Whether the path is among a project's everyday commands, and none of the skill's own.
     fn is_project_command(&self, span: &Span) -> bool {
-        let skill = self.skill;
-        let mut words = cues::block_around(&skill.body, span).split(ends_token);
-        cues::is_among_project_commands(&skill.body, span)
-            && !words.any(|word| is_bundled_file(skill, word))
+        let item = self.item;
+        let mut words = cues::block_around(&item.body, span).split(references::ends_path);
+        cues::is_among_project_commands(&item.body, span)
+            && !words.any(|word| is_bundled_file(item, word))
     }
 
     fn is_absence_explained(&self, target: &Target<'_>, span: &Span) -> bool {
-        let body = &self.skill.body;
+        let body = &self.item.body;
         path_refs::is_illustration(body, span)
-            || target.is_elsewhere(self.skill)
+            || target.is_elsewhere(self.item)
             || self.is_a_neighbours(target)
             || self.is_in_named_skill(target, span)
             || cues::is_to_be_made(body, span)
@@ -234,38 +200,38 @@ impl<'a> Search<'a> {
 
     /// Whether the sentence gives the file to another skill, and that is not known to lack it.
     fn is_in_named_skill(&self, target: &Target<'_>, span: &Span) -> bool {
-        let skill = self.skill;
-        let Some(name) = cues::holding_skill(&skill.body, span) else {
+        let item = self.item;
+        let Some(name) = cues::holding_skill(&item.body, span) else {
             return false;
         };
-        let folder = skill.location.namespace().join(name);
+        let folder = item.location.namespace().join(name);
         target.base.is_none()
-            && (!path_refs::is_sibling(skill, name) || skill.folders.holds(&folder, target.path))
+            && (item.names().sibling(name).is_none() || item.folders.holds(&folder, target.path))
     }
 
     fn is_a_neighbours(&self, target: &Target<'_>) -> bool {
         if target.base.is_some() {
             return false;
         }
-        let neighbours = self.neighbours.get_or_init(|| named_neighbours(self.skill));
+        let neighbours = self.neighbours.get_or_init(|| named_neighbours(self.item));
         neighbours
             .iter()
-            .any(|folder| self.skill.folders.holds(folder, target.path))
+            .any(|folder| self.item.folders.holds(folder, target.path))
     }
 }
 
 /// The message and the fix, if the file is in the skill and the path starts at the plugin's top, or
 /// the other way round.
-fn wrong_start(skill: &Skill<'_>, target: &Target<'_>) -> Option<(String, String)> {
-    let (path, root) = (target.path, skill.location.plugin_root()?);
+fn wrong_start(item: &Item<'_>, target: &Target<'_>) -> Option<(String, String)> {
+    let (path, root) = (target.path, item.location.plugin_root()?);
     let (folder, variable, fault) = if target.base.as_deref()? == root {
         let fault = "is in the skill's folder, but this path starts at the plugin's top";
-        (skill.folder(), SKILL_DIR, fault)
+        (item.folder(), SKILL_DIR, fault)
     } else {
         let fault = "is at the plugin's top, but this path starts in the skill's folder";
         (root, PLUGIN_ROOT, fault)
     };
-    if skill.location.is_command() || !skill.folders.holds(folder, path) {
+    if !item.location.is_skill() || !item.folders.holds(folder, path) {
         return None;
     }
     Some((
@@ -275,21 +241,21 @@ fn wrong_start(skill: &Skill<'_>, target: &Target<'_>) -> Option<(String, String
 }
 
 /// Some authors write the placeholder for the user's project, and not for the skill's folder.
-fn may_be_the_projects(skill: &Skill<'_>, target: &Target<'_>) -> bool {
+fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
     let is_foreign = match target.first_folder() {
         Some(first) => {
-            !target.starts_in_usual_folder() && !skill.folders.holds(skill.folder(), first)
+            !target.starts_in_usual_folder() && !item.folders.holds(item.folder(), first)
         }
         None => !target.path.ends_with(".md") && !scripts::may_be_script(target.path),
     };
-    is_foreign && wrong_start(skill, target).is_none()
+    is_foreign && wrong_start(item, target).is_none()
 }
 
 fn absence(owner: &str, path: &str) -> String {
     format!("the {owner} has no `{path}`, so the agent is sent to a file that is not there")
 }
 
-fn could_be_bundled_file(skill: &Skill<'_>, target: &Target<'_>) -> bool {
+fn could_be_bundled_file(item: &Item<'_>, target: &Target<'_>) -> bool {
     let name = target.path.rsplit('/').next().unwrap_or_default();
     let is_bare_script =
         target.base.is_some() && !name.is_empty() && scripts::may_be_script(target.path);
@@ -302,29 +268,29 @@ fn could_be_bundled_file(skill: &Skill<'_>, target: &Target<'_>) -> bool {
     // Any other folder may be the project's too, so only a document counts there.
     match target.first_folder() {
         Some(first) if name.ends_with(".md") && !PROJECT_FOLDERS.contains(&first) => {
-            first == ".." || (!first.starts_with('.') && skill.folders.holds(skill.folder(), first))
+            first == ".." || (!first.starts_with('.') && item.folders.holds(item.folder(), first))
         }
         _ => false,
     }
 }
 
-fn is_bundled_file(skill: &Skill<'_>, written: &str) -> bool {
-    match Target::of(skill, written) {
-        Some(target) => target.look_up(skill, &skill.body).0 == Lookup::Found(Kind::File),
+fn is_bundled_file(item: &Item<'_>, written: &str) -> bool {
+    match Target::of(item, written) {
+        Some(target) => target.look_up(item, &item.body).0 == Lookup::Found(FileKind::File),
         None => false,
     }
 }
 
-fn named_neighbours(skill: &Skill<'_>) -> Vec<PathBuf> {
-    let text = &skill.body.text;
+fn named_neighbours(item: &Item<'_>) -> Vec<PathBuf> {
+    let text = &item.body.text;
     let hyphenated: BTreeSet<&str> = text
         .split(|c: char| !c.is_alphanumeric() && c != '-')
         .filter(|word| word.trim_matches('-').contains('-'))
         .collect();
     let mut neighbours = Vec::new();
     for name in hyphenated.into_iter().take(NAMES_TRIED) {
-        let folder = skill.location.folder.with_file_name(name);
-        if skill.files().is_file(&folder.join(BODY)) {
+        let folder = item.location.folder.with_file_name(name);
+        if item.workspace.is_file(&folder.join(BODY)) {
             neighbours.push(folder);
         }
         if neighbours.len() == MOST_NEIGHBOURS {

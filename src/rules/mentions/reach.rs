@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::fs::paths;
-use crate::skill::Skill;
+use crate::syntax::references::{is_path_character, last_parts};
+use crate::workspace::Item;
 
 /// The legible references that neither the body names, nor any file that it leads to. Naming a
 /// folder leads to all that it holds.
-pub fn never_led_to<'a>(skill: &'a Skill<'_>) -> Vec<&'a Path> {
-    let references = skill.references();
+pub fn unreferenced_pages<'a>(item: &'a Item<'_>) -> Vec<&'a Path> {
+    let references = item.pages();
     let mut by_last_part: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, reference) in references.iter().enumerate() {
         let name = paths::last_name(&reference.path);
@@ -24,7 +25,7 @@ pub fn never_led_to<'a>(skill: &'a Skill<'_>) -> Vec<&'a Path> {
     }
 
     let mut is_reached = vec![false; references.len()];
-    let mut pending = vec![&skill.body];
+    let mut pending = vec![&item.body];
     while let Some(document) = pending.pop() {
         let text = document.slice(&document.content()).replace("%20", " ");
         // A name in the wrong letter case is still meant for its file.
@@ -44,17 +45,4 @@ pub fn never_led_to<'a>(skill: &'a Skill<'_>) -> Vec<&'a Path> {
         }
     }
     unreached
-}
-
-/// The last part of each path in `text`: `go.md`, or `references/` for `references/{language}.md`.
-pub fn last_parts(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_path_character(c))
-        .map(|token| token.trim_end_matches('.'))
-        .filter(|token| token.contains(['.', '/']))
-        .filter_map(|token| token.split_inclusive('/').next_back())
-}
-
-/// Scripts that put no space between words would run on into a name, so only ASCII counts.
-pub fn is_path_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "._-/".contains(c)
 }

@@ -48,7 +48,7 @@ pub fn is_in_command(body: &Document, span: &Span) -> bool {
 }
 
 fn follows_order(body: &Document, span: &Span) -> bool {
-    let before = cues::words_before(body, &with_link_text(body, span), ORDER_REACH);
+    let before = english::words_before(body, &with_link_text(body, span), ORDER_REACH);
     let clause = before
         .rsplit(['—', '–', ';', '('])
         .next()
@@ -58,17 +58,20 @@ fn follows_order(body: &Document, span: &Span) -> bool {
         .split_whitespace()
         .map(|word| word.trim_matches(['*', ':', ',', '`']))
         .collect();
-    let Some(verb) = words.iter().rposition(|it| english::is_any(it, ORDERING)) else {
+    let Some(verb) = words
+        .iter()
+        .rposition(|word| english::is_any(word, ORDERING))
+    else {
         return false;
     };
     let mut from_subject = words[verb.saturating_sub(1)..].iter();
-    !from_subject.any(|it| english::is_any(it, NOT_AN_ORDER))
+    !from_subject.any(|word| english::is_any(word, NOT_AN_ORDER))
 }
 
 /// Whether the agent is ordered to the file, or told to see it other than as a source.
 pub fn is_sent_to(body: &Document, span: &Span) -> bool {
     let from_link = with_link_text(body, span);
-    let before = cues::words_before(body, &from_link, ORDER_REACH);
+    let before = english::words_before(body, &from_link, ORDER_REACH);
     let is_pointed_to = cues::is_pointed_to(body, &from_link) || english::has(&before, &["see"]);
     // As in "write it per `references/format.md`".
     let is_standard =
@@ -79,7 +82,7 @@ pub fn is_sent_to(body: &Document, span: &Span) -> bool {
 /// Whether the agent is sent to a file that is no skill's own for more than further reading.
 pub fn is_sent_outside(body: &Document, span: &Span) -> bool {
     is_ordered(body, span)
-        || (is_sent_to(body, span) && !english::has(cues::sentence(body, span), FOR_MORE))
+        || (is_sent_to(body, span) && !english::has(english::sentence(body, span), FOR_MORE))
 }
 
 /// Whether the path passes through a folder in which skills keep what they work from.
@@ -93,12 +96,12 @@ pub fn is_citation(body: &Document, span: &Span) -> bool {
         return false;
     }
     let span = &with_link_text(body, span);
-    let before = cues::sentence_before(body, span);
+    let before = english::sentence_before(body, span);
     let heading = body.markdown().heading_above(span.start);
     before.rfind('(') > before.rfind(')')
         || english::has(before, ASIDES)
         || english::has(before, CITING)
-        || heading.is_some_and(|it| english::has(&it.text, CITING_TITLES))
+        || heading.is_some_and(|heading| english::has(&heading.text, CITING_TITLES))
 }
 
 /// Whether the path is in a list whose opening allows that it is not there.
@@ -110,5 +113,5 @@ pub fn is_listed_as_optional(body: &Document, span: &Span) -> bool {
 /// For the destination of a link, the span from the link's start.
 fn with_link_text(body: &Document, span: &Span) -> Span {
     let link = body.text[..span.start].strip_suffix("](");
-    link.and_then(|it| it.rfind('[')).unwrap_or(span.start)..span.end
+    link.and_then(|text| text.rfind('[')).unwrap_or(span.start)..span.end
 }

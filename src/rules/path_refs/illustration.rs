@@ -1,7 +1,7 @@
 //! Telling a path that is meant from a placeholder or an example.
 
-use crate::skill::Skill;
 use crate::syntax::{Document, Span, english, text};
+use crate::workspace::Item;
 
 /// Names of files and folders that stand for any name.
 #[rustfmt::skip]
@@ -77,13 +77,13 @@ fn is_stand_in_name(name: &str) -> bool {
 }
 
 /// In such a skill, the variable for a plugin's root means the plugin that its user is writing.
-pub fn teaches_plugins(skill: &Skill<'_>) -> bool {
-    english::has_stem(skill.field("description").unwrap_or_default(), &["plugin"])
+pub fn teaches_plugins(item: &Item<'_>) -> bool {
+    english::has_stem(item.field("description").unwrap_or_default(), &["plugin"])
 }
 
 /// In such a skill, a path that is only named may be in the skill that its user is writing.
-pub fn teaches_skills(skill: &Skill<'_>) -> bool {
-    english::has_stem(&skill.location.name(), &["skill"])
+pub fn teaches_skills(item: &Item<'_>) -> bool {
+    english::has_stem(&item.location.name(), &["skill"])
 }
 
 /// A file whose paths belong to what will be made from it, not to the skill.
@@ -133,7 +133,7 @@ pub fn is_listing(document: &Document, span: &Span) -> bool {
         return false;
     };
     let first = document.slice(&block.content).lines().next();
-    let comment = first.and_then(|it| it.trim_start().strip_prefix('#'));
+    let comment = first.and_then(|line| line.trim_start().strip_prefix('#'));
     let above = document.text[..block.span.start]
         .trim_end()
         .lines()
@@ -145,7 +145,8 @@ pub fn is_listing(document: &Document, span: &Span) -> bool {
             && line.split_whitespace().any(names_script)
             && !english::has(line, &["run", "then", "after"])
     };
-    comment.is_some_and(|it| it.starts_with('!') || is_title(it)) || above.is_some_and(is_title)
+    comment.is_some_and(|comment| comment.starts_with('!') || is_title(comment))
+        || above.is_some_and(is_title)
 }
 
 fn last_sentence(text: &str) -> &str {

@@ -11,8 +11,8 @@ pub use self::illustration::{
 use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, SKILL_DIR_PREFIXES};
 use crate::format::clip;
 use crate::fs::paths;
-use crate::skill::{BODY, Lookup, Skill};
 use crate::syntax::{Document, english};
+use crate::workspace::{Item, Lookup};
 
 /// The folders that the specification and its followers give a skill.
 #[rustfmt::skip]
@@ -56,11 +56,11 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     /// `None` for whatever cannot be checked: URLs, absolute paths and placeholders.
-    pub fn of(skill: &Skill<'_>, written: &'a str) -> Option<Self> {
-        let (path, base) = if let Some(path) = past_skill_folder(skill, written) {
-            (path, Some(skill.folder()))
+    pub fn of(item: &Item<'_>, written: &'a str) -> Option<Self> {
+        let (path, base) = if let Some(path) = past_skill_folder(item, written) {
+            (path, Some(item.folder()))
         } else if let Some(path) = written.strip_prefix(PLUGIN_ROOT_PREFIX) {
-            (path, Some(skill.location.plugin_root()?))
+            (path, Some(item.location.plugin_root()?))
         } else {
             (written, None)
         };
@@ -73,25 +73,25 @@ impl<'a> Target<'a> {
 
     /// The best answer among the places that a reader would try, and the folder that gave it:
     /// beside the file, then in the skill's folder.
-    pub fn look_up(&self, skill: &Skill<'_>, document: &Document) -> (Lookup, PathBuf) {
+    pub fn look_up(&self, item: &Item<'_>, document: &Document) -> (Lookup, PathBuf) {
         if let Some(base) = &self.base {
-            return (skill.folders.look_up(base, self.path), base.clone());
+            return (item.folders.look_up(base, self.path), base.clone());
         }
-        let file = skill.folder().join(&document.path);
+        let file = item.folder().join(&document.path);
         let beside = file.parent().unwrap_or(Path::new(""));
-        let mut best = skill.folders.look_up(beside, self.path);
+        let mut best = item.folders.look_up(beside, self.path);
         let mut best_base = beside.to_owned();
         if matches!(best, Lookup::Found(_)) {
             return (best, best_base);
         }
-        let own_folders = [skill.folder().to_owned(), skill.location.folder.clone()];
+        let own_folders = [item.folder().to_owned(), item.location.folder.clone()];
         // Resolving links is slow, so it waits until the other places have failed.
-        let behind_link = std::iter::once_with(|| real_parent(skill, &file)).flatten();
+        let behind_link = std::iter::once_with(|| real_parent(item, &file)).flatten();
         for base in own_folders.into_iter().chain(behind_link) {
             if base == beside {
                 continue;
             }
-            let answer = skill.folders.look_up(&base, self.path);
+            let answer = item.folders.look_up(&base, self.path);
             if matches!(answer, Lookup::Found(_)) {
                 return (answer, base);
             }
@@ -104,12 +104,12 @@ impl<'a> Target<'a> {
     }
 
     /// The same, but a file that git ignores is not found by a page that git takes.
-    pub fn look_up_in_clone(&self, skill: &Skill<'_>, document: &Document) -> Lookup {
-        let (lookup, base) = self.look_up(skill, document);
-        let files = skill.files();
+    pub fn look_up_in_clone(&self, item: &Item<'_>, document: &Document) -> Lookup {
+        let (lookup, base) = self.look_up(item, document);
+        let workspace = item.workspace;
         let is_only_here = matches!(lookup, Lookup::Found(_))
-            && files.is_ignored(&paths::join(&base, Path::new(self.path)))
-            && !files.is_ignored(&skill.folder().join(&document.path));
+            && workspace.is_ignored(&paths::join(&base, Path::new(self.path)))
+            && !workspace.is_ignored(&item.folder().join(&document.path));
         if is_only_here {
             Lookup::Ignored
         } else {
@@ -129,22 +129,22 @@ impl<'a> Target<'a> {
 
     /// Whether the path is right from a folder above the skill, such as the plugin's root or the
     /// project's.
-    pub fn is_elsewhere(&self, skill: &Skill<'_>) -> bool {
-        self.start_above(skill).is_some()
+    pub fn is_elsewhere(&self, item: &Item<'_>) -> bool {
+        self.start_above(item).is_some()
     }
 
     /// The nearest folder above the skill from which the path is right.
-    pub fn start_above<'s>(&self, skill: &'s Skill<'_>) -> Option<&'s Path> {
+    pub fn start_above<'s>(&self, item: &'s Item<'_>) -> Option<&'s Path> {
         if self.base.is_some() || self.path.starts_with("../") {
             return None;
         }
-        let own = &skill.location.folder;
+        let own = &item.location.folder;
         let checkout = paths::checkout_root(own);
         for folder in own.ancestors().skip(1).take(FOLDERS_ABOVE) {
             if checkout.is_some_and(|checkout| !folder.starts_with(checkout)) {
                 break;
             }
-            if skill.files().kind(&folder.join(self.path)).is_ok() {
+            if item.workspace.exists(&folder.join(self.path)) {
                 return Some(folder);
             }
         }
@@ -154,7 +154,7 @@ impl<'a> Target<'a> {
 
 /// The rest of a path that starts at the skill's folder: by a variable, or spelled out as in
 /// `.claude/skills/tidy/`.
-fn past_skill_folder<'a>(skill: &Skill<'_>, written: &'a str) -> Option<&'a str> {
+fn past_skill_folder<'a>(item: &Item<'_>, written: &'a str) -> Option<&'a str> {
     for prefix in SKILL_DIR_PREFIXES {
         if let Some(rest) = written.strip_prefix(prefix) {
             return Some(rest);
@@ -165,7 +165,7 @@ fn past_skill_folder<'a>(skill: &Skill<'_>, written: &'a str) -> Option<&'a str>
     if !is_dot_folder {
         return None;
     }
-    rest.strip_prefix(&skill.location.name())?.strip_prefix('/')
+    rest.strip_prefix(&item.location.name())?.strip_prefix('/')
 }
 
 fn is_plain_relative_path(path: &str) -> bool {
@@ -178,8 +178,8 @@ fn is_plain_relative_path(path: &str) -> bool {
 }
 
 /// The folder that holds `file`, once links are resolved.
-fn real_parent(skill: &Skill<'_>, file: &Path) -> Option<PathBuf> {
-    let real = skill.files().real_path(file).ok()?;
+fn real_parent(item: &Item<'_>, file: &Path) -> Option<PathBuf> {
+    let real = item.workspace.real_path(file)?;
     Some(real.parent()?.to_owned())
 }
 
@@ -187,12 +187,6 @@ fn real_parent(skill: &Skill<'_>, file: &Path) -> Option<PathBuf> {
 pub fn is_project_document(path: &Path) -> bool {
     let stem = paths::show(path.file_stem().unwrap_or_default());
     english::is_any(&stem, PROJECT_DOCUMENTS)
-}
-
-/// Whether a skill in a folder of this name stands beside this one.
-pub fn is_sibling(skill: &Skill<'_>, name: &str) -> bool {
-    let body = skill.location.namespace().join(name).join(BODY);
-    !name.starts_with('.') && skill.files().is_file(&body)
 }
 
 /// What is wrong with a path that leads to an entry, but not to a file on every system: the
@@ -233,31 +227,31 @@ pub fn in_no_clone(path: &str) -> (String, String) {
 
 /// Whether the path ends at one of the skill's references that is a dangling link. That file has a
 /// finding of its own.
-pub fn is_dangling_reference(skill: &Skill<'_>, lookup: &Lookup, path: &str) -> bool {
+pub fn is_dangling_reference(item: &Item<'_>, lookup: &Lookup, path: &str) -> bool {
     *lookup == Lookup::Dangling
-        && skill
+        && item
             .document(Path::new(path.trim_start_matches("./")))
             .is_some()
 }
 
 /// The fix for a `missing` path. It points at a bundled file of the same name, if there is one.
-pub fn how_to_fix(skill: &Skill<'_>, document: &Document, missing: &str) -> String {
-    match namesake(skill, document, missing).map(paths::show) {
+pub fn how_to_fix(item: &Item<'_>, document: &Document, missing: &str) -> String {
+    match namesake(item, document, missing).map(paths::show) {
         Some(file) => format!("The skill has {file}: point at that, or add the file."),
         None => "Add the file, or remove the mention.".to_owned(),
     }
 }
 
 /// Whether a bundled file has the name of the `missing` one, and not one that any project has.
-pub fn has_namesake(skill: &Skill<'_>, document: &Document, missing: &str) -> bool {
-    !skill.location.is_command()
+pub fn has_namesake(item: &Item<'_>, document: &Document, missing: &str) -> bool {
+    item.location.is_skill()
         && !is_project_document(Path::new(missing))
-        && namesake(skill, document, missing).is_some()
+        && namesake(item, document, missing).is_some()
 }
 
-fn namesake<'a>(skill: &'a Skill<'_>, document: &Document, missing: &str) -> Option<&'a PathBuf> {
+fn namesake<'a>(item: &'a Item<'_>, document: &Document, missing: &str) -> Option<&'a PathBuf> {
     let name = Path::new(missing).file_name();
-    let mut files = skill.bundle().files.iter().take(NAMESAKES_SEARCHED);
+    let mut files = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
     files.find(|file| file.file_name() == name && **file != document.path)
 }
 

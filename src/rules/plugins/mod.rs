@@ -1,9 +1,8 @@
 //! Plugins and marketplaces: their own files, and the skills that those miss.
 
-mod commands;
 mod manifests;
 mod skills;
 mod strays;
 
-pub use self::manifests::{MANIFEST_INVALID, MANIFEST_PATH_MISSING, faults, is_plugin};
+pub use self::manifests::{MANIFEST_INVALID, MANIFEST_PATH_MISSING};
 pub use self::skills::{SKILL_UNLISTED, too_long_for_codex};

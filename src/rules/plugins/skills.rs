@@ -1,18 +1,17 @@
 //! The skills that a plugin or its marketplace misses, and Codex's limit on a plugin's skills.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use crate::agent::Plugin;
 use crate::agent::claude_code::manifest;
 use crate::agent::claude_code::marketplace::Marketplace;
-use crate::agent::claude_code::plugin::{self, MANIFEST_FOLDER};
+use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
 use crate::agent::codex::LONGEST_DESCRIPTION;
-use crate::agent::{BODY, Plugin};
-use crate::fs::{Files, paths};
+use crate::fs::paths;
 use crate::rules::path_refs::PATH_SHOWN;
 use crate::rules::prelude::*;
-use crate::skill::Form;
+use crate::workspace::Form;
 
 /// Words in the name of a folder whose skill is there to be looked at or copied.
 const NOT_SHIPPED: [&str; 6] = [
@@ -36,6 +35,7 @@ pub static SKILL_UNLISTED: Rule = Rule {
         its marketplace leaves out, among others that it lists, is reported once.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: &[Kind::Skill, Kind::Marketplace],
     needs: Needs::Nothing,
     fires: &[
         At("kit/tidy/SKILL.md"),
@@ -52,7 +52,10 @@ pub static SKILL_UNLISTED: Rule = Rule {
 };
 
 fn unlisted(cx: &Context<'_>) -> Vec<Hit> {
-    let location = cx.skill.location;
+    if let Some(marketplace) = cx.item.marketplace() {
+        return left_out_of(cx, &marketplace);
+    }
+    let location = cx.item.location;
     let (Some(plugin), Some(root)) = (location.plugin(), location.plugin_root()) else {
         return Vec::new();
     };
@@ -70,20 +73,18 @@ fn unlisted(cx: &Context<'_>) -> Vec<Hit> {
     let Some(reason) = why_missed(plugin, root, folder, location.form) else {
         return Vec::new();
     };
-    let reached = cx
-        .skill
-        .folders
-        .remember(root, || Reached::of(cx.skill.files(), plugin));
+    // One that the plugin loads may be a link to it, or a copy.
+    let names = cx.item.names();
     let body = cx
-        .skill
-        .files()
+        .item
+        .workspace
         .real_path(&location.file)
         .unwrap_or_default();
-    let name = OsString::from(cx.skill.field("name").unwrap_or_default());
-    let has_copy = [folder.file_name().unwrap_or_default(), &name]
+    let name = cx.item.field("name").unwrap_or_default();
+    if [body, location.name().into(), name.into()]
         .iter()
-        .any(|it| reached.names.contains(*it));
-    if has_copy || reached.bodies.contains(&body) {
+        .any(|known_by| names.is_loaded(known_by))
+    {
         return Vec::new();
     }
     let path = if folder == root {
@@ -119,10 +120,10 @@ fn why_missed(plugin: &Plugin, root: &Path, folder: &Path, form: Form) -> Option
     let is_among_named = plugin
         .single_skills
         .iter()
-        .any(|it| it.parent() == Some(parent));
+        .any(|skill| skill.parent() == Some(parent));
     let is_below_named = parent
         .parent()
-        .is_some_and(|it| it != root && plugin.skill_folders.contains(it));
+        .is_some_and(|above| above != root && plugin.skill_folders.contains(above));
     let looks_meant = parent == root
         || parent == usual
         || is_beside_manifest
@@ -135,39 +136,13 @@ fn why_missed(plugin: &Plugin, root: &Path, folder: &Path, form: Form) -> Option
     Some("no manifest of the plugin names this skill")
 }
 
-/// The skills that a plugin does load, which may be links to one that it misses, or copies.
-#[derive(Default)]
-struct Reached {
-    names: HashSet<OsString>,
-    /// With links resolved.
-    bodies: HashSet<PathBuf>,
-}
-
-impl Reached {
-    fn of(files: &dyn Files, plugin: &Plugin) -> Self {
-        let mut folders: Vec<PathBuf> = plugin.single_skills.iter().cloned().collect();
-        for parent in &plugin.skill_folders {
-            let entries = files.list(parent).unwrap_or_default();
-            folders.extend(entries.iter().map(|entry| parent.join(&entry.name)));
-        }
-        let mut reached = Self::default();
-        for folder in folders {
-            if let Ok(body) = files.real_path(&folder.join(BODY)) {
-                reached.bodies.insert(body);
-                reached.names.extend(folder.file_name().map(OsString::from));
-            }
-        }
-        reached
-    }
-}
-
 fn link_that_leaves(cx: &Context<'_>, plugin: &Plugin) -> Option<Hit> {
-    let (location, files) = (cx.skill.location, cx.skill.files());
+    let (location, workspace) = (cx.item.location, cx.item.workspace);
     if !location.is_linked() && !location.file_is_link {
         return None;
     }
-    let bounds = files.real_path(&plugin.bounds).ok()?;
-    if files.real_path(&location.file).ok()?.starts_with(bounds) {
+    let bounds = workspace.real_path(&plugin.bounds)?;
+    if workspace.real_path(&location.file)?.starts_with(bounds) {
         return None;
     }
     let link = clip(&paths::show_from(&location.folder, cx.cwd), PATH_SHOWN);
@@ -182,28 +157,34 @@ fn link_that_leaves(cx: &Context<'_>, plugin: &Plugin) -> Option<Hit> {
 }
 
 /// A hit on the manifest of each plugin that stands among a marketplace's own, and has no entry.
-pub fn left_out_of(
-    files: &dyn Files,
-    marketplace: &Marketplace,
-    is_wanted: &dyn Fn(Option<&Path>) -> bool,
-) -> Vec<Hit> {
-    let names: HashSet<&str> = marketplace.entries().filter_map(|it| it.name()).collect();
+fn left_out_of(cx: &Context<'_>, marketplace: &Marketplace) -> Vec<Hit> {
+    let workspace = cx.item.workspace;
+    let names: HashSet<&str> = marketplace
+        .entries()
+        .filter_map(|entry| entry.name())
+        .collect();
     let listed: BTreeSet<PathBuf> = marketplace
         .entries()
-        .filter_map(|it| it.meant_folder())
+        .filter_map(|entry| entry.meant_folder())
         .collect();
     // An entry that leads nowhere may be the one that was meant for it.
-    if listed.iter().any(|folder| files.kind(folder).is_err()) {
+    if listed.iter().any(|folder| !workspace.exists(folder)) {
         return Vec::new();
     }
-    let shelves: BTreeSet<&Path> = listed.iter().filter_map(|it| it.parent()).collect();
+    let parents: BTreeSet<&Path> = listed.iter().filter_map(|folder| folder.parent()).collect();
     let mut found = Vec::new();
-    for shelf in shelves {
-        if !shelf.starts_with(&marketplace.root) || listed.contains(shelf) {
+    for parent in parents {
+        if !parent.starts_with(&marketplace.root) || listed.contains(parent) {
             continue;
         }
-        for entry in files.list(shelf).unwrap_or_default() {
-            let (folder, name) = (shelf.join(&entry.name), paths::show(&entry.name));
+        for entry in cx
+            .item
+            .folders
+            .list(parent)
+            .iter()
+            .flat_map(|listing| &listing.entries)
+        {
+            let (folder, name) = (parent.join(&entry.name), paths::show(&entry.name));
             if entry.linked
                 || listed.contains(&folder)
                 || is_put_away(&name)
@@ -211,9 +192,11 @@ pub fn left_out_of(
             {
                 continue;
             }
-            if let Some(plugin) = plugin::read(files, &folder)
+            if let Some(plugin) = workspace.plugin_at(&folder)
                 && !names.contains(&*plugin.name)
-                && is_wanted(Some(&folder))
+                && workspace.asks_for_entry(marketplace, Some(&folder))
+                // What git ignores was kept out of the marketplace on purpose.
+                && !workspace.is_ignored(&folder)
             {
                 let path = clip(&paths::show_from(&folder, &marketplace.root), PATH_SHOWN);
                 found.push(Hit::on(
@@ -236,10 +219,10 @@ fn is_put_away(name: &str) -> bool {
 
 /// By default Codex lists no description. A plugin also goes to users who have that switched on.
 pub fn too_long_for_codex(cx: &Context<'_>) -> Vec<Hit> {
-    let description = cx.skill.fields().description.unwrap_or_default();
+    let description = cx.item.fields().description.unwrap_or_default();
     let length = description.chars().count();
-    let root = cx.skill.location.root.as_ref();
-    let is_shipped = root.is_some_and(|it| it.is_for_codex(&cx.skill.location.folder));
+    let root = cx.item.location.root.as_ref();
+    let is_shipped = root.is_some_and(|root| root.is_for_codex(&cx.item.location.folder));
     if !is_shipped || length <= LONGEST_DESCRIPTION || cx.fate.is_due_to(CauseKind::ManualOnly) {
         return Vec::new();
     }

@@ -1,22 +1,22 @@
 //! Scripts that will not run. Their own code is not checked.
 
-mod places;
+mod bases;
 mod runs;
 mod typed;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use self::places::Found;
-pub use self::places::Places;
+pub use self::bases::Bases;
+use self::bases::Found;
 use self::runs::{Caller, Run};
 pub use self::runs::{may_be_script, runs_in_hook};
 use super::hooks;
 use super::path_refs::{self, PATH_SHOWN};
 use super::prelude::*;
 use crate::check::Severity;
-use crate::fs::Files;
 use crate::syntax::shell::Launch;
+use crate::workspace::Workspace;
 
 /// Ends of lines that a shell cannot get past.
 const FATAL_CRLF: &[&str] = &["then\r\n", "do\r\n", "{\r\n", "set -e\r\n", "pipefail\r\n"];
@@ -25,11 +25,11 @@ const FATAL_CRLF: &[&str] = &["then\r\n", "do\r\n", "{\r\n", "set -e\r\n", "pipe
 struct Cause(String, String);
 
 /// The fault of a run that Claude Code makes itself, with its rule. `file` holds the command.
-pub fn fault(file: &Path, run: &Run, places: &Places<'_>) -> Option<(&'static Rule, Hit)> {
+pub fn fault(file: &Path, run: &Run, bases: &Bases<'_>) -> Option<(&'static Rule, Hit)> {
     let shown = clip(&run.path, PATH_SHOWN);
-    let (cause, is_certain) = match places.find(run) {
+    let (cause, is_certain) = match bases.find(run) {
         Found::File(script) => {
-            let cause = why_unrunnable(places.files(), &script, run)?;
+            let cause = why_unrunnable(bases.workspace, &script, run)?;
             let hit = hit(file, run, cause).warning_if(run.launch != Launch::Direct);
             return Some((&SCRIPT_UNRUNNABLE, hit));
         }
@@ -68,15 +68,18 @@ fn hit(file: &Path, run: &Run, Cause(cause, remedy): Cause) -> Hit {
     }
 }
 
-/// The faults of one `rule` in the skill's hooks and inline shell.
+/// The faults of one `rule` in the item's hooks and inline shell.
 fn in_own_commands(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
     if !cx.agent.expands_body {
         return Vec::new();
     }
-    let places = Places::of(cx.skill);
-    let mut found = hooks::in_frontmatter(cx, rule);
+    let bases = Bases::of(cx.item);
+    let mut found = hooks::script_faults(cx, rule);
+    if !cx.item.kind().is_markdown() {
+        return found;
+    }
     for run in runs::in_inline_shell(cx.body) {
-        if let Some((its_rule, hit)) = fault(&cx.body.path, &run, &places)
+        if let Some((its_rule, hit)) = fault(&cx.body.path, &run, &bases)
             && its_rule == rule
         {
             found.push(hit);
@@ -99,6 +102,7 @@ pub static SCRIPT_NOT_FOUND: Rule = Rule {
         replaces `{{folder}}` in a hook, and in its `args` no shell replaces `$NAME`.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: WITH_HOOKS,
     needs: Needs::Fields,
     fires: &[
         Key("allowed-tools: Bash(sh *)"),
@@ -115,6 +119,9 @@ pub static SCRIPT_NOT_FOUND: Rule = Rule {
 
 fn scripts_not_found(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = in_own_commands(cx, &SCRIPT_NOT_FOUND);
+    if !cx.item.kind().is_markdown() {
+        return found;
+    }
     found.extend(typed::first_install_path(cx));
     if found.is_empty() {
         found.extend(typed::first_from_plugin_top(cx));
@@ -143,6 +150,7 @@ pub static SCRIPT_UNRUNNABLE: Rule = Rule {
         elsewhere.",
     source: OBSERVED,
     evidence: Verified,
+    kinds: WITH_HOOKS,
     needs: Needs::Text,
     fires: &[
         Body("Run `./scripts/go.sh`."),
@@ -156,18 +164,21 @@ pub static SCRIPT_UNRUNNABLE: Rule = Rule {
 };
 
 fn unrunnable_scripts(cx: &Context<'_>) -> Vec<Hit> {
-    let places = Places::of(cx.skill);
+    let bases = Bases::of(cx.item);
     let mut found = in_own_commands(cx, &SCRIPT_UNRUNNABLE);
+    if !cx.item.kind().is_markdown() {
+        return found;
+    }
     let mut settled = HashSet::new();
     for path in found.iter().filter_map(|hit| hit.subject.as_deref()) {
-        settled.extend(places.bundled(path).map(|script| (script, Launch::Direct)));
+        settled.extend(bases.bundled(path).map(|script| (script, Launch::Direct)));
     }
-    found.extend(unrunnable_in(cx.body, cx.body, &places, &mut settled));
-    let mut files = cx.skill.bundle().files.iter();
+    found.extend(unrunnable_in(cx.body, cx.body, &bases, &mut settled));
+    let mut files = cx.item.bundle().files.iter();
     if files.any(|file| runs::may_be_script(&file.to_string_lossy())) {
-        for reference in cx.skill.references() {
+        for reference in cx.item.pages() {
             if path_refs::is_for_the_agent(reference) {
-                found.extend(unrunnable_in(reference, cx.body, &places, &mut settled));
+                found.extend(unrunnable_in(reference, cx.body, &bases, &mut settled));
             }
         }
     }
@@ -179,7 +190,7 @@ fn unrunnable_scripts(cx: &Context<'_>) -> Vec<Hit> {
 fn unrunnable_in(
     document: &Document,
     body: &Document,
-    places: &Places<'_>,
+    bases: &Bases<'_>,
     settled: &mut HashSet<(PathBuf, Launch)>,
 ) -> Vec<Hit> {
     let mut found = Vec::new();
@@ -188,7 +199,7 @@ fn unrunnable_in(
         let Some(launch) = runs::likely_launch(document, &span) else {
             continue;
         };
-        let Some(script) = places.bundled(written) else {
+        let Some(script) = bases.bundled(written) else {
             continue;
         };
         let key = (script, launch);
@@ -196,10 +207,10 @@ fn unrunnable_in(
             continue;
         }
         // Most mentions only name the script, and those cost no parse.
-        let Some(run) = runs::for_model(document, &span).filter(|it| it.launch == launch) else {
+        let Some(run) = runs::for_model(document, &span).filter(|run| run.launch == launch) else {
             continue;
         };
-        if let Some(cause) = why_unrunnable(places.files(), &key.0, &run)
+        if let Some(cause) = why_unrunnable(bases.workspace, &key.0, &run)
             && !body.text.contains("chmod ")
             && !document.text.contains("chmod ")
             && !(is_shorthand(document, &run, document) || is_shorthand(document, &run, body))
@@ -223,16 +234,16 @@ fn is_shorthand(document: &Document, run: &Run, elsewhere: &Document) -> bool {
         .any(|span| runs::follows_interpreter(elsewhere, &span))
 }
 
-fn why_unrunnable(files: &dyn Files, script: &Path, run: &Run) -> Option<Cause> {
+fn why_unrunnable(workspace: &Workspace, script: &Path, run: &Run) -> Option<Cause> {
     let launch = run.launch;
     if launch == Launch::Interpreter {
         return None;
     }
     let name = clip(run.path.rsplit('/').next()?, PATH_SHOWN);
     // A script that cannot be read still has a mode.
-    let bytes = files.read_as_shipped(script).ok();
-    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
-    let has_interpreter_line = bytes.is_none() || text.starts_with("#!");
+    let code = workspace.script(script);
+    let text = code.as_deref().unwrap_or_default();
+    let has_interpreter_line = code.is_none() || text.starts_with("#!");
     let breaks_at_crlf = match launch {
         Launch::Direct => has_interpreter_line && text.split('\n').next()?.ends_with('\r'),
         _ => FATAL_CRLF.iter().any(|end| text.contains(end)),
@@ -248,7 +259,7 @@ fn why_unrunnable(files: &dyn Files, script: &Path, run: &Run) -> Option<Cause> 
         && !has_interpreter_line
         && !run.path.starts_with("./")
         && !run.path.ends_with("sh");
-    if launch != Launch::Direct || is_only_named || files.is_executable(script)? {
+    if launch != Launch::Direct || is_only_named || workspace.is_executable(script)? {
         return None;
     }
     let remedy = if has_interpreter_line {

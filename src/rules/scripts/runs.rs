@@ -2,7 +2,7 @@
 
 use crate::agent::claude_code::invocation;
 use crate::agent::claude_code::variables::BASE_DIR;
-use crate::rules::{mentions, path_refs};
+use crate::rules::path_refs;
 use crate::syntax::shell::{self, Launch, Shell};
 use crate::syntax::{Document, Span, english, text};
 
@@ -95,7 +95,9 @@ pub fn in_inline_shell(body: &Document) -> Vec<Run> {
 
 /// The paths in `document` that may name a script.
 pub fn script_names(document: &Document) -> impl Iterator<Item = Span> {
-    let names = mentions::tokens(document, b'/').filter(|span| may_be_script(document.slice(span)));
+    let names = document
+        .paths_with_folder()
+        .filter(|span| may_be_script(document.slice(span)));
     names.take(MOST_NAMES)
 }
 
@@ -103,7 +105,9 @@ pub fn may_be_script(path: &str) -> bool {
     let mut names = path.rsplit(['/', '\\']);
     match names.next().unwrap_or_default().rsplit_once('.') {
         Some((_, extension)) => EXTENSIONS.contains(&extension),
-        None => names.next().is_some_and(|it| SCRIPT_FOLDERS.contains(&it)),
+        None => names
+            .next()
+            .is_some_and(|folder| SCRIPT_FOLDERS.contains(&folder)),
     }
 }
 
@@ -176,7 +180,7 @@ fn command_around(document: &Document, span: &Span) -> Option<Span> {
     // Given a bare `scripts/sort.py`, a model reaches for Python. So it takes two signs.
     let is_program = path.ends_with("sh") || !path.contains('.');
     let signs = [is_told, has_arguments, is_anchored || is_program];
-    if opening.trim_matches('"').is_empty() && signs.into_iter().filter(|&it| it).count() < 2 {
+    if opening.trim_matches('"').is_empty() && signs.into_iter().filter(|&sign| sign).count() < 2 {
         return None;
     }
     Some(span.start - opening.len()..span.end + closing.len())

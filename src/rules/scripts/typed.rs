@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Places, fault, runs};
+use super::{Bases, fault, runs};
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, PROJECT_DIR};
 use crate::rules::mentions::{self, cues, steps};
 use crate::rules::path_refs;
@@ -22,17 +22,17 @@ const LINE_REACH: usize = 500;
 
 /// The first command for the model that spells out a place where the skill is not.
 pub fn first_install_path(cx: &Context<'_>) -> Option<Hit> {
-    let places = Places::of(cx.skill);
-    for document in cx.skill.documents() {
+    let bases = Bases::of(cx.item);
+    for document in cx.item.documents() {
         let names_skills = memchr::memmem::find(document.text.as_bytes(), b"/skills/").is_some();
         if !names_skills || !path_refs::is_for_the_agent(document) {
             continue;
         }
         for span in runs::script_names(document) {
-            if places.misspelled_install(document.slice(&span)).is_some()
+            if bases.misspelled_install(document.slice(&span)).is_some()
                 && !is_second_way(document, &span)
                 && let Some(run) = runs::for_model(document, &span)
-                && let Some((_, hit)) = fault(&document.path, &run, &places)
+                && let Some((_, hit)) = fault(&document.path, &run, &bases)
             {
                 return Some(hit.note_if(!steps::is_ordered(document, &span)));
             }
@@ -44,35 +44,35 @@ pub fn first_install_path(cx: &Context<'_>) -> Option<Hit> {
 /// Whether the document also gives the script from a variable, so that this is for another install.
 fn is_second_way(document: &Document, span: &Span) -> bool {
     let name = Path::new(document.slice(span)).file_name();
-    let mut others = runs::script_names(document).map(|it| document.slice(&it));
-    others.any(|it| {
-        it.starts_with("${CLAUDE_")
-            && !it.contains(PROJECT_DIR)
-            && Path::new(it).file_name() == name
+    let mut others = runs::script_names(document).map(|span| document.slice(&span));
+    others.any(|other| {
+        other.starts_with("${CLAUDE_")
+            && !other.contains(PROJECT_DIR)
+            && Path::new(other).file_name() == name
     })
 }
 
 /// The first command for the model that names a script of the plugin as if it ran at its top.
 pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
-    let (body, places) = (cx.body, Places::of(cx.skill));
-    places.plugin?;
+    let (body, bases) = (cx.body, Bases::of(cx.item));
+    bases.plugin?;
     let mut only_named = None;
     for span in runs::script_names(body) {
-        if places.is_only_in_plugin(body.slice(&span))
+        if bases.is_only_in_plugin(body.slice(&span))
             && let Some(run) = runs::for_model(body, &span)
             && !body.text[..span.start].ends_with("(`")
             && !cues::is_anothers(body, &span)
             && !english::has(cues::block_around(body, &span), &["cd", "git clone"])
             && !is_copied_before(body, &span)
             && !introduces_right_command(body, &span)
-            && let Some((_, hit)) = fault(&body.path, &run, &places)
+            && let Some((_, hit)) = fault(&body.path, &run, &bases)
         {
             if !steps::is_ordered(body, &span) {
                 only_named.get_or_insert(hit.note_if(true));
                 continue;
             }
             let lost = mentions::lost_by_installing(cx);
-            let is_reported = lost.iter().any(|it| body.slice(&it.span) == run.path);
+            let is_reported = lost.iter().any(|hit| body.slice(&hit.span) == run.path);
             let is_explained = english::has(&body.text, WHERE_TO_RUN);
             return Some(hit.note_if(is_explained)).filter(|_| !is_reported);
         }
@@ -122,7 +122,7 @@ fn introduces_right_command(body: &Document, span: &Span) -> bool {
         |name: &str| code.contains(&format!("${name}")) || code.contains(&format!("${{{name}}}"));
     let mut settings = body.text[..next]
         .lines()
-        .filter_map(|it| it.split_once('='));
+        .filter_map(|line| line.split_once('='));
     code.contains(&right_path)
         || settings.any(|(name, value)| value.contains(&right_path) && is_used(name.trim()))
 }

@@ -26,6 +26,7 @@ pub static CONTENT_DUPLICATE: Rule = Rule {
         Markdown is compared, letter case and punctuation aside. Templates are left alone.",
     source: STANDARDS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[
         Body("«10×Keep copies. »"),
@@ -39,13 +40,13 @@ pub static CONTENT_DUPLICATE: Rule = Rule {
 };
 
 /// Where a paragraph starts.
-struct Place<'a> {
+struct Passage<'a> {
     document: &'a Document,
     line: usize,
 }
 
 fn duplicate(cx: &Context<'_>) -> Vec<Hit> {
-    let mut first_seen: HashMap<String, Place<'_>> = HashMap::new();
+    let mut first_seen: HashMap<String, Passage<'_>> = HashMap::new();
     let mut found = Vec::new();
     for document in instructions(cx) {
         let mut locator = Locator::new(&document.text);
@@ -57,7 +58,7 @@ fn duplicate(cx: &Context<'_>) -> Vec<Hit> {
             let (line, _) = locator.locate(span.start);
             let first = first_seen
                 .entry(bare_words(text))
-                .or_insert(Place { document, line });
+                .or_insert(Passage { document, line });
             if first.line == line && first.document.path == document.path {
                 continue;
             }
@@ -84,6 +85,7 @@ pub static FILLER_PHRASE: Rule = Rule {
         that the agent does.",
     source: HEADINGS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Body("It is important to note that logs grow.")],
     passes: &[Body("Note the size of each log.")],
@@ -109,6 +111,7 @@ pub static EXAMPLE_ABSTRACT: Rule = Rule {
         in it.",
     source: XML,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("<example>\nSort a log and check it.\n</example>")],
     passes: &[Body(

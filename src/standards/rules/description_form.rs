@@ -28,6 +28,7 @@ pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
         \"triggers on\" and the like count, and so does a `when_to_use`.",
     source: STANDARDS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description("Tidies log files.")],
     passes: &[Description("Tidies log files. Use after a deploy.")],
@@ -35,7 +36,7 @@ pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
 };
 
 fn no_trigger(cx: &Context<'_>) -> Vec<Hit> {
-    if english::has(description(cx), TRIGGERS) || cx.skill.field("when_to_use").is_some() {
+    if english::has(description(cx), TRIGGERS) || cx.item.field("when_to_use").is_some() {
         return Vec::new();
     }
     vec![cx.at_key(
@@ -52,6 +53,7 @@ pub static DESCRIPTION_NO_CAPABILITY: Rule = Rule {
     explanation: "The standard wants what the skill does first, and when to use it second.",
     source: STANDARDS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description("Use when logs grow large.")],
     passes: &[Description(
@@ -101,6 +103,7 @@ pub static DESCRIPTION_PASSIVE: Rule = Rule {
         that sets `disable-model-invocation` is exempt.",
     source: XML,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description("Use when tidying logs.")],
     passes: &[
@@ -129,6 +132,7 @@ pub static DESCRIPTION_NO_NEVER: Rule = Rule {
         A skill that sets `disable-model-invocation` is exempt.",
     source: XML,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description("ALWAYS invoke this skill when tidying logs.")],
     passes: &[Description(

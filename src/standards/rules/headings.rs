@@ -54,6 +54,7 @@ pub static HEADING_MISSING: Rule = Rule {
         needs Essential Principles, Quick Start, Process and Success Criteria.",
     source: HEADINGS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## Essential Principles\n## Intake")],
     passes: &[Body("## Essential Principles\n## Intake\n## Routing")],
@@ -61,7 +62,7 @@ pub static HEADING_MISSING: Rule = Rule {
 };
 
 fn missing(cx: &Context<'_>) -> Vec<Hit> {
-    let skill_type = SkillType::of(cx.skill);
+    let skill_type = SkillType::of(cx.item);
     let mut found = Vec::new();
     for &title in skill_type.required_headings() {
         if !has_heading(cx, title) {
@@ -92,6 +93,7 @@ pub static HEADING_LEVEL_SKIP: Rule = Rule {
     explanation: "The outline no longer shows which section the heading belongs to.",
     source: HEADINGS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## Process\n#### Sort")],
     passes: &[Body("## Process\n### Sort\n# Appendix")],
@@ -99,7 +101,7 @@ pub static HEADING_LEVEL_SKIP: Rule = Rule {
 };
 
 fn level_skip(cx: &Context<'_>) -> Vec<Hit> {
-    hits(cx.skill.documents().flat_map(|document| {
+    hits(cx.item.documents().flat_map(|document| {
         let pairs = document.markdown().headings.array_windows();
         pairs.filter_map(|[above, heading]| level_skip_hit(document, above, heading))
     }))
@@ -127,6 +129,7 @@ pub static HEADING_NONSTANDARD: Rule = Rule {
         Navigation are Routing. Subsections are left alone.",
     source: HEADINGS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## Red Flags")],
     passes: &[Body("## Anti-Patterns\n### Options")],
@@ -154,6 +157,7 @@ pub static BLOCKQUOTE_SUMMARY: Rule = Rule {
     explanation: "A summary there repeats the description, which the model has already read.",
     source: HEADINGS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("# Tidy\n\n> Sorts log files.")],
     passes: &[Body("# Tidy\n\nSort the lines.\n\n> Keep a copy.")],
@@ -188,6 +192,7 @@ pub static BODY_TRIGGER_SECTION: Rule = Rule {
         is left alone.",
     source: DISCOVERY,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## When to Use\n\n- Logs grow")],
     passes: &[Body("## When to Use Gzip\n\n- Logs are old")],
@@ -215,6 +220,7 @@ pub static VARIANTS_INLINE: Rule = Rule {
     explanation: "A task is in one language, and pays for the sections on all the others.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## Python\n## Go\n## Rust")],
     passes: &[Body("## Python\n## Rust\n## Go to the next step")],
@@ -226,7 +232,10 @@ fn variants_inline(cx: &Context<'_>) -> Vec<Hit> {
     if languages.len() < TOO_MANY_LANGUAGES {
         return Vec::new();
     }
-    let Some(first) = headings(cx).iter().find(|it| language_of(it).is_some()) else {
+    let Some(first) = headings(cx)
+        .iter()
+        .find(|heading| language_of(heading).is_some())
+    else {
         return Vec::new();
     };
     let languages: Vec<&str> = languages.into_iter().collect();

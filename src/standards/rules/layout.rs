@@ -21,6 +21,7 @@ pub static LOOSE_FILE: Rule = Rule {
         left alone.",
     source: HEADINGS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File("notes.md", "")],
     passes: &[File("references/notes.md", ""), File("LICENSE.txt", "")],
@@ -29,7 +30,7 @@ pub static LOOSE_FILE: Rule = Rule {
 
 fn loose_file(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
-    for file in top_level(&cx.skill.bundle().files) {
+    for file in top_level(&cx.item.bundle().files) {
         let name = paths::show(file);
         if !english::has_stem(&name, &["licen"]) {
             found.push(Hit::on(
@@ -49,6 +50,7 @@ pub static SUBFOLDER_PRESENT: Rule = Rule {
     explanation: "This standard wants a flat folder, with every reference beside `SKILL.md`.",
     source: DISCOVERY,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Folder,
     fires: &[File("references/notes.md", "")],
     passes: &[File("notes.md", "")],
@@ -57,7 +59,7 @@ pub static SUBFOLDER_PRESENT: Rule = Rule {
 
 fn subfolder_present(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
-    for folder in top_level(&cx.skill.bundle().folders) {
+    for folder in top_level(&cx.item.bundle().folders) {
         let name = paths::show(folder);
         let message = format!("the skill has the subfolder {name}/, and should be flat");
         let remedy = "Move its files beside SKILL.md, and fix the links.";

@@ -35,12 +35,12 @@ pub(super) mod prelude {
 
     /// The skill's description, or nothing.
     pub fn description<'a>(cx: &Context<'a>) -> &'a str {
-        cx.skill.field("description").unwrap_or_default()
+        cx.item.field("description").unwrap_or_default()
     }
 
     /// The body and the references, less templates and examples, which have a style of their own.
     pub fn instructions<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Document> {
-        cx.skill
+        cx.item
             .documents()
             .filter(|document| !path_refs::is_sample(document))
     }

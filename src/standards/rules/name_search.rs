@@ -26,7 +26,10 @@ impl NameSearch {
     }
 
     fn ending_at(&self, text: &str, end: usize) -> impl Iterator<Item = Span> {
-        let spans = self.lengths.range(..=end).map(move |it| end - it..end);
+        let spans = self
+            .lengths
+            .range(..=end)
+            .map(move |length| end - length..end);
         spans.filter(|span| {
             let written = text.get(span.clone());
             written.is_some_and(|name| self.names.contains(name))

@@ -35,6 +35,7 @@ pub static NAME_CONVENTION: Rule = Rule {
         `tidying-logs`. Verbs are known from a list, so a rare one can be missed.",
     source: XML,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[At("log-utils/SKILL.md")],
     passes: &[At("tidying-logs/SKILL.md")],
@@ -42,7 +43,7 @@ pub static NAME_CONVENTION: Rule = Rule {
 };
 
 fn name_convention(cx: &Context<'_>) -> Vec<Hit> {
-    let Some(name) = cx.skill.field("name") else {
+    let Some(name) = cx.item.field("name") else {
         return Vec::new();
     };
     let has_gerund = name.split('-').any(|word| word.ends_with("ing"));

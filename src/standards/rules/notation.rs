@@ -6,7 +6,6 @@ use unicode_width::UnicodeWidthChar;
 
 use super::prelude::*;
 use crate::agent::claude_code::invocation;
-use crate::rules::mentions::tokens;
 use crate::rules::path_refs::{self, USUAL_FOLDERS};
 
 /// A longer run between braces is code or prose, and not a placeholder. In bytes.
@@ -28,6 +27,7 @@ pub static BACKTICK_METACHAR: Rule = Rule {
         warning for the skill.",
     source: CHECKLIST,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("Match `*.log`.")],
     passes: &[Body("Match `app.log`!\n\n```sh\nls *.log\n```")],
@@ -66,8 +66,10 @@ fn has_harmless_metachar(body: &Document, code_span: &Span, running: &[Span]) ->
     if !body.slice(code_span).contains(['!', '*', '?']) {
         return false;
     }
-    let next = running.partition_point(|it| it.start < code_span.start);
-    let runs = running.get(next).is_some_and(|it| it.start < code_span.end);
+    let next = running.partition_point(|span| span.start < code_span.start);
+    let runs = running
+        .get(next)
+        .is_some_and(|span| span.start < code_span.end);
     let is_meant_to_run = body.text[..code_span.start].ends_with('!');
     !runs && !is_meant_to_run
 }
@@ -80,6 +82,7 @@ pub static PLACEHOLDER_SYNTAX: Rule = Rule {
         fine, and so is a fence in a language that has braces of its own.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("Sort {{file}}.")],
     passes: &[Body("Sort {file} into {OUT_DIR} under ${HOME}.")],
@@ -89,15 +92,16 @@ pub static PLACEHOLDER_SYNTAX: Rule = Rule {
 fn placeholder_syntax(cx: &Context<'_>) -> Vec<Hit> {
     let body = cx.body;
     let mut seen = HashSet::new();
-    let odd = Placeholder::all(body).filter(|it| it.is_odd() && it.is_in_plain_text(body));
-    let distinct = odd.filter(|it| seen.insert(body.slice(&it.span)));
-    hits(distinct.map(|it| it.hit(body)))
+    let odd = Placeholder::all(body)
+        .filter(|placeholder| placeholder.is_odd() && placeholder.is_in_plain_text(body));
+    let distinct = odd.filter(|placeholder| seen.insert(body.slice(&placeholder.span)));
+    hits(distinct.map(|placeholder| placeholder.hit(body)))
 }
 
 /// The placeholders that are in the standard's form.
 pub fn placeholders(body: &Document) -> Vec<Span> {
-    let plain = Placeholder::all(body).filter(|it| !it.is_odd());
-    plain.map(|it| it.span).collect()
+    let plain = Placeholder::all(body).filter(|placeholder| !placeholder.is_odd());
+    plain.map(|placeholder| placeholder.span).collect()
 }
 
 /// A name between braces.
@@ -179,6 +183,7 @@ pub static EMOJI_PRESENT: Rule = Rule {
         is reported once.",
     source: CHECKLIST,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("✅ Done")],
     passes: &[Body("✓ Done → next")],
@@ -186,7 +191,7 @@ pub static EMOJI_PRESENT: Rule = Rule {
 };
 
 fn emoji_present(cx: &Context<'_>) -> Vec<Hit> {
-    hits(cx.skill.documents().filter_map(emoji_in))
+    hits(cx.item.documents().filter_map(emoji_in))
 }
 
 fn emoji_in(document: &Document) -> Option<Hit> {
@@ -222,6 +227,7 @@ pub static PATH_BACKSLASH: Rule = Rule {
         everywhere.",
     source: STANDARDS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("Run `scripts\\sort.py`.")],
     passes: &[Body("Split on `\\r\\n`, then open `C:\\Logs\\app.log`.")],
@@ -229,8 +235,12 @@ pub static PATH_BACKSLASH: Rule = Rule {
 };
 
 fn path_backslash(cx: &Context<'_>) -> Vec<Hit> {
-    hits(cx.skill.documents().flat_map(|document| {
-        tokens(document, b'\\').filter_map(move |span| backslash_hit(cx, document, span))
+    hits(cx.item.documents().flat_map(|document| {
+        let paths = document
+            .paths()
+            .iter()
+            .filter(|span| document.slice(span).contains('\\'));
+        paths.filter_map(move |span| backslash_hit(cx, document, span.clone()))
     }))
 }
 
@@ -254,5 +264,5 @@ fn is_bundled_folder(cx: &Context<'_>, name: &str) -> bool {
         return true;
     }
     let is_plain = !name.is_empty() && !name.contains(['.', '/']);
-    is_plain && cx.skill.folders.holds(cx.skill.folder(), name)
+    is_plain && cx.item.folders.holds(cx.item.folder(), name)
 }

@@ -29,6 +29,7 @@ pub static TOO_MANY_OPTIONS: Rule = Rule {
         default is named nearby or the user is to choose.",
     source: XML,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Body("You can use sort, awk, or perl.")],
     passes: &[Body("You can use sort, awk, or perl. The default is sort.")],

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::name_search::NameSearch;
 use super::prelude::*;
 use crate::fs::paths;
-use crate::rules::mentions::reach::{is_path_character, last_parts};
-use crate::skill::Skill;
+use crate::syntax::references::{is_path_character, last_parts};
+use crate::workspace::Item;
 
 /// Files for people or for packaging, which are never meant to be loaded.
 #[rustfmt::skip]
@@ -24,12 +24,12 @@ pub struct Unreached<'a> {
 
 /// The references that are meant for an agent.
 pub fn references<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Document> {
-    references_of(cx.skill)
+    references_of(cx.item)
 }
 
-pub fn references_of<'a>(skill: &'a Skill<'a>) -> impl Iterator<Item = &'a Document> {
+pub fn references_of<'a>(skill: &'a Item<'a>) -> impl Iterator<Item = &'a Document> {
     skill
-        .references()
+        .pages()
         .iter()
         .filter(|document| !is_paperwork(&document.path))
 }
@@ -50,7 +50,7 @@ pub fn unreached<'a>(cx: &Context<'a>) -> Vec<Unreached<'a>> {
     let in_body = mentions(cx.body, &odd_names);
     // For each name, the references that hold it, in order.
     let mut holders: HashMap<&str, Vec<&Document>> = HashMap::new();
-    for reference in cx.skill.references() {
+    for reference in cx.item.pages() {
         for name in mentions(reference, &odd_names) {
             holders.entry(name).or_default().push(reference);
         }

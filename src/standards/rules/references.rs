@@ -6,9 +6,9 @@ use super::name_search::NameSearch;
 use super::prelude::*;
 use super::reach::{self, Unreached, is_nested};
 use crate::fs::paths;
-use crate::rules::mentions::reach::last_parts;
 use crate::rules::path_refs::is_sample;
-use crate::skill::Skill;
+use crate::syntax::references::last_parts;
+use crate::workspace::Item;
 
 #[rustfmt::skip]
 const CONDITIONS: &[&str] = &[
@@ -25,6 +25,7 @@ pub static REFERENCE_DEEP: Rule = Rule {
         Templates and examples are left alone.",
     source: STANDARDS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[
         Body("Read references/a.md."),
@@ -71,6 +72,7 @@ pub static REFERENCE_ORPHAN: Rule = Rule {
         and the like are left alone.",
     source: DISCOVERY,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[File("notes.md", "")],
     passes: &[Body("Read notes.md first."), File("notes.md", "")],
@@ -79,12 +81,12 @@ pub static REFERENCE_ORPHAN: Rule = Rule {
 
 fn orphan(cx: &Context<'_>) -> Vec<Hit> {
     let mut orphans = reach::unreached(cx);
-    orphans.retain(|it| it.through.is_none());
+    orphans.retain(|orphan| orphan.through.is_none());
     if orphans.is_empty() {
         return Vec::new();
     }
     let mut spellings = HashMap::new();
-    for document in cx.skill.documents() {
+    for document in cx.item.documents() {
         for part in last_parts(document.slice(&document.content())) {
             spellings.entry(part.to_lowercase()).or_insert(part);
         }
@@ -92,7 +94,7 @@ fn orphan(cx: &Context<'_>) -> Vec<Hit> {
     hits(
         orphans
             .iter()
-            .map(|it| orphan_hit(it.reference, &spellings)),
+            .map(|orphan| orphan_hit(orphan.reference, &spellings)),
     )
 }
 
@@ -124,6 +126,7 @@ pub static REFERENCE_UNCONDITIONAL: Rule = Rule {
         on its line, its list's lead-in or its heading.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Body("Read references/go.md."), File("references/go.md", "")],
     passes: &[
@@ -134,7 +137,7 @@ pub static REFERENCE_UNCONDITIONAL: Rule = Rule {
 };
 
 fn unconditional(cx: &Context<'_>) -> Vec<Hit> {
-    let search = NameSearch::new(reach::references(cx).map(|it| paths::last_name(&it.path)));
+    let search = NameSearch::new(reach::references(cx).map(|page| paths::last_name(&page.path)));
     let first_mentions = unconditional_mentions(cx.body, &search);
     let mut found = Vec::new();
     for reference in reach::references(cx) {
@@ -151,8 +154,8 @@ fn unconditional(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 /// Each place where the body names a reference.
-pub fn mentions(skill: &Skill<'_>) -> Vec<Span> {
-    let names = reach::references_of(skill).map(|it| paths::last_name(&it.path));
+pub fn mentions(skill: &Item<'_>) -> Vec<Span> {
+    let names = reach::references_of(skill).map(|page| paths::last_name(&page.path));
     NameSearch::new(names).find(&skill.body.text).collect()
 }
 
@@ -174,7 +177,7 @@ fn unconditional_mentions<'a>(body: &'a Document, search: &NameSearch) -> HashMa
             continue;
         }
         let heading = markdown.heading_above(mention.start);
-        if heading.is_some_and(|it| conditional_headings.contains(&it.span))
+        if heading.is_some_and(|heading| conditional_headings.contains(&heading.span))
             || has_condition_nearby(body, &mention)
         {
             conditional_names.insert(name);

@@ -34,6 +34,7 @@ pub static XML_TAG_MISSING: Rule = Rule {
         them, also needs `security_checklist` and `validation`.",
     source: XML,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body(
         "<objective>Tidy.</objective>\n<success_criteria>0 errors</success_criteria>",
@@ -65,7 +66,12 @@ fn tag_missing(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 fn hit_if_absent(cx: &Context<'_>, name: &str) -> Option<Hit> {
-    if cx.body.elements().iter().any(|it| it.name == name) {
+    if cx
+        .body
+        .elements()
+        .iter()
+        .any(|element| element.name == name)
+    {
         return None;
     }
     let message = format!("there is no `<{name}>`");
@@ -97,6 +103,7 @@ pub static XML_TAGS_EXCESS: Rule = Rule {
         tags are counted.",
     source: XML,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body(
         "<context>a</context>\n<rules>b</rules>\n<notes>c</notes>\n<tips>d</tips>",

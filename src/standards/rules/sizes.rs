@@ -20,6 +20,7 @@ pub static ROUTER_CANDIDATE: Rule = Rule {
     explanation: "At that size it often holds several workflows, of which any one task needs one.",
     source: HEADINGS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("«200×A line.\n»")],
     passes: &[Body("«190×A line.\n»")],
@@ -28,7 +29,7 @@ pub static ROUTER_CANDIDATE: Rule = Rule {
 
 fn router_candidate(cx: &Context<'_>) -> Vec<Hit> {
     let lines = cx.body.line_count();
-    if lines <= LONGEST_SIMPLE_SKILL || SkillType::of(cx.skill) != SkillType::Simple {
+    if lines <= LONGEST_SIMPLE_SKILL || SkillType::of(cx.item) != SkillType::Simple {
         return Vec::new();
     }
     let lines = count(lines, "line");
@@ -45,6 +46,7 @@ pub static BLOCK_LARGE: Rule = Rule {
     explanation: "A long template is loaded on every use, though only some uses need it.",
     source: CHECKLIST,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("```sh\n«30×ls\n»```")],
     passes: &[Body("```sh\n«29×ls\n»```")],
@@ -69,7 +71,11 @@ fn block_large(cx: &Context<'_>) -> Vec<Hit> {
 
 /// Each fenced block, after how many lines it holds.
 pub fn fenced_blocks(body: &Document) -> impl Iterator<Item = (usize, Span)> {
-    let fenced = body.markdown().blocks.iter().filter(|it| it.info.is_some());
+    let fenced = body
+        .markdown()
+        .blocks
+        .iter()
+        .filter(|block| block.info.is_some());
     fenced.map(|block| {
         (
             body.slice(&block.content).lines().count(),
@@ -85,6 +91,7 @@ pub static DESCRIPTION_TOO_SHORT: Rule = Rule {
     explanation: "So few words cannot say both what the skill does and when to use it.",
     source: DISCOVERY,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Description("«49×x»")],
     passes: &[Description("«50×x»")],
@@ -113,6 +120,7 @@ pub static DESCRIPTION_LENGTH: Rule = Rule {
         listing budget. Under 50 is `description-too-short` instead.",
     source: DISCOVERY,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Description("«149×x»")],
     passes: &[Description("«150×x»")],

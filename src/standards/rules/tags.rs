@@ -56,7 +56,7 @@ fn judge_elements<'a>(
         .flat_map(|document| structural(document).map(move |element| (document, element)));
     hits(elements.filter_map(|(document, element)| {
         let hit = judge(document, element)?;
-        Some(hit.warning_if(!cx.skill.is_body(document)))
+        Some(hit.warning_if(!cx.item.is_body(document)))
     }))
 }
 
@@ -68,6 +68,7 @@ pub static XML_TAG_PRESENT: Rule = Rule {
         `<file>` are left alone. Outside `SKILL.md` it is a warning.",
     source: HEADINGS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("<notes>\nKeep a copy.\n</notes>")],
     passes: &[Body("Sort <file> with `<notes>`.<br>")],
@@ -102,6 +103,7 @@ pub static XML_TAG_UNCLOSED: Rule = Rule {
         sentence is not a tag. Outside `SKILL.md` it is a warning.",
     source: XML,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("<objective>\nTidy the logs.")],
     passes: &[Body("<objective>\nTidy <file>.\n</objective>")],
@@ -165,6 +167,7 @@ pub static HEADING_PRESENT: Rule = Rule {
         the tag to move to; a reference is reported once, as a warning. Templates are left alone.",
     source: XML,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## Quick Start")],
     passes: &[Body("```sh\n# a comment\n```")],
@@ -176,7 +179,7 @@ fn heading_present(cx: &Context<'_>) -> Vec<Hit> {
     let has_tags = structural(body).next().is_some();
     let headings = body.markdown().headings.iter();
     let in_body = headings.map(|heading| body_heading_hit(body, heading, has_tags));
-    let references = instructions(cx).filter(|document| !cx.skill.is_body(document));
+    let references = instructions(cx).filter(|document| !cx.item.is_body(document));
     hits(in_body.chain(references.filter_map(reference_headings_hit)))
 }
 

@@ -33,6 +33,7 @@ pub static ALLOWED_TOOLS_MISSING: Rule = Rule {
         nothing: without it the user's own permissions apply.",
     source: STANDARDS,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[],
     passes: &[Key("allowed-tools: Read")],
@@ -58,6 +59,7 @@ pub static ALLOWED_TOOLS_UNDECLARED: Rule = Rule {
         fence under \"Run\".",
     source: DISCOVERY,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[
         Key("allowed-tools: Read"),
@@ -145,6 +147,7 @@ pub static ALLOWED_TOOLS_BROAD: Rule = Rule {
     explanation: "Any command then runs without a prompt while the skill is active.",
     source: DISCOVERY,
     evidence: Verified,
+    kinds: SKILLS,
     needs: Needs::Fields,
     fires: &[Key("allowed-tools: Read, Bash")],
     passes: &[Key("allowed-tools: Read, Bash(sort *)")],
@@ -153,7 +156,10 @@ pub static ALLOWED_TOOLS_BROAD: Rule = Rule {
 
 fn broad(cx: &Context<'_>) -> Vec<Hit> {
     let granted = grants::declared(cx.body);
-    if !granted.iter().any(|it| it == "Bash" || it == "Bash(*)") {
+    if !granted
+        .iter()
+        .any(|grant| grant == "Bash" || grant == "Bash(*)")
+    {
         return Vec::new();
     }
     vec![cx.at_key(
@@ -172,6 +178,7 @@ pub static ALLOWED_TOOLS_UNUSED: Rule = Rule {
         call for them.",
     source: DISCOVERY,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Key("allowed-tools: Read, WebFetch")],
     passes: &[
@@ -188,7 +195,10 @@ fn unused(cx: &Context<'_>) -> Vec<Hit> {
         let Some(stems) = signs_of_use(&tool) else {
             continue;
         };
-        let mut texts = cx.skill.documents().map(|it| it.slice(&it.content()));
+        let mut texts = cx
+            .item
+            .documents()
+            .map(|document| document.slice(&document.content()));
         if !texts.any(|text| english::has_stem(text, stems)) {
             let message = format!("{tool} is granted, and nothing in the skill calls for it");
             let remedy = format!("Remove {tool} from `allowed-tools`.");

@@ -48,7 +48,11 @@ pub fn gates(body: &Document) -> Vec<Span> {
 /// Each word or phrase that tells the agent to stop and verify.
 fn gate_words(body: &Document) -> Vec<Span> {
     let mut found = english::find_all(&body.text, GATE_WORDS);
-    found.retain(|span| body.slice(span).bytes().all(|it| it.is_ascii_uppercase()));
+    found.retain(|span| {
+        body.slice(span)
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase())
+    });
     found.extend(english::find_all(&body.text, GATE_PHRASES));
     found
 }
@@ -61,6 +65,7 @@ pub static CRITERIA_UNVERIFIABLE: Rule = Rule {
         `xml` it is an error only for a complex skill.",
     source: STANDARDS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("## Success Criteria\n\n1. The logs are tidy.")],
     passes: &[Body("## Success Criteria\n\n1. `sort -c app.log` passes.")],
@@ -96,6 +101,7 @@ pub static GATES_MISSING: Rule = Rule {
         and the like count too.",
     source: XML,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("<workflow>\n«100×Sort.\n»</workflow>")],
     passes: &[Body(
@@ -123,6 +129,7 @@ pub static PROCEDURE_HEAVY: Rule = Rule {
         its lines of steps. A step that validates or verifies counts as a gate.",
     source: XML,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body(
         "<workflow>\n«100×Sort.\n»</workflow>\n<success_criteria>\n«9×Sorted.\n\
@@ -169,7 +176,10 @@ fn verification(body: &Document) -> Vec<Span> {
 }
 
 fn contents(sections: Vec<Section>) -> Vec<Span> {
-    sections.into_iter().map(|it| it.content).collect()
+    sections
+        .into_iter()
+        .map(|section| section.content)
+        .collect()
 }
 
 /// How many lines that are not blank lie in `spans`. Where they overlap, the text counts once.
@@ -193,6 +203,7 @@ pub static FAILURE_MODES_MISSING: Rule = Rule {
         troubleshooting, error handling or pitfalls counts.",
     source: XML,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Body("<workflow>\n«100×Sort.\n»</workflow>")],
     passes: &[Body(

@@ -29,6 +29,7 @@ pub static DESCRIPTION_VAGUE: Rule = Rule {
         words are left alone, and so is a sentence that goes on to list what it means.",
     source: STANDARDS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description("Helps with logs. Use when asked.")],
     passes: &[Description(
@@ -58,6 +59,7 @@ pub static DESCRIPTION_WORKFLOW: Rule = Rule {
         sequence, such as \"first\" and \"then\", or a list that ends in \", then\".",
     source: HEADINGS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description(
         "First reads the log, then sorts it. Use when logs grow.",
@@ -104,6 +106,7 @@ pub static DESCRIPTION_PERSON: Rule = Rule {
         the wrong party. A user's words in quotes are left alone.",
     source: HEADINGS,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishDescription,
     fires: &[Description("I can tidy logs. Use when asked.")],
     passes: &[Description(

@@ -2,8 +2,8 @@
 
 use super::grants;
 use super::prelude::*;
-use crate::skill::Skill;
 use crate::standards::sections;
+use crate::workspace::Item;
 
 const WRITING_TOOLS: &[&str] = &["Write", "Edit", "MultiEdit"];
 /// How the description of a skill that creates files opens.
@@ -49,9 +49,9 @@ pub fn first_numbered_step(body: &Document) -> Option<Span> {
     let heading = markdown
         .headings
         .iter()
-        .find(|it| sections::is_numbered(&it.text));
+        .find(|heading| sections::is_numbered(&heading.text));
     heading
-        .map(|it| &it.span)
+        .map(|heading| &heading.span)
         .or(markdown.numbered_lists.first())
         .cloned()
 }
@@ -66,13 +66,13 @@ pub fn reporting_step(body: &Document) -> Option<Span> {
 
 /// Whether the skill makes or changes files: it is granted a tool for that, its description opens
 /// with such a verb, or a step does and names a file.
-pub fn creates_files(skill: &Skill<'_>) -> bool {
+pub fn creates_files(skill: &Item<'_>) -> bool {
     let granted = grants::declared(&skill.body);
     let description = skill.field("description").unwrap_or_default();
     let opening = english::words(description).next().unwrap_or_default();
     granted
         .iter()
-        .any(|it| WRITING_TOOLS.contains(&it.as_str()))
+        .any(|grant| WRITING_TOOLS.contains(&grant.as_str()))
         || english::has_stem(opening, CREATING_STEMS)
         || first_step(&skill.body, is_creating_step).is_some()
 }
@@ -96,6 +96,7 @@ pub static STEPS_UNNUMBERED: Rule = Rule {
         list, or headings such as `1. Detect` or `Step 1`.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::Text,
     fires: &[Body("- Read\n- Sort")],
     passes: &[Body("## Step 1: Read\n## Step 2: Sort")],
@@ -121,6 +122,7 @@ pub static DETECT_BEFORE_GENERATE: Rule = Rule {
         any other passes.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Key("allowed-tools: Write"), Body("1. Write the Makefile.")],
     passes: &[
@@ -131,7 +133,7 @@ pub static DETECT_BEFORE_GENERATE: Rule = Rule {
 };
 
 fn detect_before_generate(cx: &Context<'_>) -> Vec<Hit> {
-    if is_detecting(cx.body.slice(&cx.body.content())) || !creates_files(cx.skill) {
+    if is_detecting(cx.body.slice(&cx.body.content())) || !creates_files(cx.item) {
         return Vec::new();
     }
     vec![cx.at_top(
@@ -148,6 +150,7 @@ pub static CONFIRM_BEFORE_ACTION: Rule = Rule {
         passes.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Key("allowed-tools: Write"), Body("1. Write the Makefile.")],
     passes: &[
@@ -158,7 +161,7 @@ pub static CONFIRM_BEFORE_ACTION: Rule = Rule {
 };
 
 fn confirm_before_action(cx: &Context<'_>) -> Vec<Hit> {
-    if is_confirming(cx.body.slice(&cx.body.content())) || !creates_files(cx.skill) {
+    if is_confirming(cx.body.slice(&cx.body.content())) || !creates_files(cx.item) {
         return Vec::new();
     }
     vec![cx.at_top(
@@ -175,6 +178,7 @@ pub static REPORT_STEP_MISSING: Rule = Rule {
         step that reports, summarises, presents or shows counts.",
     source: CHECKLIST,
     evidence: Pattern,
+    kinds: SKILLS,
     needs: Needs::EnglishBody,
     fires: &[Body("1. Read.\n2. Sort.")],
     passes: &[Body("1. Sort.\n2. Report what moved.")],

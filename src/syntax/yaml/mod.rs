@@ -3,7 +3,7 @@
 mod error;
 mod parser;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use self::error::Error;
 pub use self::parser::{Quirks, parse};
@@ -19,7 +19,7 @@ pub struct Node {
     /// Written without quotes or a block mark, so that ` #` ends it.
     pub plain: bool,
     /// Shared, so an alias costs a pointer however large its anchor is.
-    value: Rc<Value>,
+    value: Arc<Value>,
     /// How many levels of lists and maps the value has, those behind aliases included.
     depth: usize,
 }
@@ -43,7 +43,7 @@ impl Node {
         Self {
             span,
             plain: false,
-            value: Rc::new(value),
+            value: Arc::new(value),
             depth: 0,
         }
     }

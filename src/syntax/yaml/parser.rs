@@ -1,7 +1,7 @@
 //! From the parser's events to a tree.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use granit_parser::{Event, Parser, ScalarKind, ScanError, StructureStyle};
 
@@ -150,7 +150,7 @@ impl TreeBuilder<'_> {
                 } else {
                     Value::Text(text)
                 };
-                self.add(Rc::new(value), span, form, anchor_id)
+                self.add(Arc::new(value), span, form, anchor_id)
             }
             Event::Alias { anchor_id, .. } => match self.anchors.get(&anchor_id) {
                 Some(anchored) => self.add(anchored.value.clone(), span, Form::Other, NO_ANCHOR),
@@ -198,13 +198,13 @@ impl TreeBuilder<'_> {
         } else {
             Form::Other
         };
-        self.add(Rc::new(value), closed.start..end, form, closed.anchor)
+        self.add(Arc::new(value), closed.start..end, form, closed.anchor)
     }
 
     /// Puts a finished value into the innermost open collection, or makes it the root.
     fn add(
         &mut self,
-        value: Rc<Value>,
+        value: Arc<Value>,
         span: Span,
         form: Form,
         anchor: usize,

@@ -1,0 +1,64 @@
+//! The pieces that every form of report uses.
+
+use std::cmp::Reverse;
+
+use super::Page;
+use crate::check::Finding;
+use crate::review::Report;
+
+/// What is wrong, without the standard's name: the report's title already gives that.
+pub fn message(finding: &Finding) -> &str {
+    finding.message.text.trim_end_matches('.')
+}
+
+/// A finding in one line: where, what, by which rule and on what evidence.
+pub fn one_line(finding: &Finding) -> String {
+    format!(
+        "{}: {} [{}, {}]",
+        finding.place(),
+        message(finding),
+        finding.rule,
+        finding.evidence.name()
+    )
+}
+
+/// The findings of each rule together, the most severe first. No group is empty.
+pub fn by_rule<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
+    let mut sorted: Vec<&Finding> = findings.into_iter().collect();
+    sorted.sort_by_key(|finding| (Reverse(finding.severity), finding.rule));
+    sorted
+        .chunk_by(|a, b| a.rule == b.rule && a.severity == b.severity)
+        .map(|group| group.to_vec())
+        .collect()
+}
+
+/// What to do about one group from [`by_rule`].
+pub fn advice(group: &[&Finding]) -> String {
+    let first = group[0];
+    let mut places = first.place();
+    if group.len() > 1 {
+        places += &format!(" and {} more", group.len() - 1);
+    }
+    format!("{} ({places}, {})", first.fix, first.rule)
+}
+
+/// The strengths that were measured, and then the reviewer's.
+pub fn strengths(report: &Report) -> Vec<String> {
+    let mut strengths = report.strengths.clone();
+    if let Some(reply) = &report.reviewer {
+        for text in &reply.cited_strengths {
+            strengths.push(format!("{text} [inference]"));
+        }
+    }
+    strengths
+}
+
+/// The measured assessment, and then the reviewer's.
+pub fn assessment(page: &mut Page, report: &Report) {
+    page.block(&report.assessment);
+    if let Some(reply) = &report.reviewer
+        && let Some(text) = &reply.assessment
+    {
+        page.block(format!("The reviewer: {text} [inference]"));
+    }
+}

@@ -1,0 +1,143 @@
+//! Which files of a skill are not reported on, and which are never rewritten.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use super::writable;
+use crate::check::engine::{Outcome, Subject};
+use crate::fs::{Disk, Files, paths};
+use crate::git::Ignores;
+use crate::rules::mentions::reach;
+use crate::scope::config::FILE;
+use crate::scope::{Configs, Scope};
+use crate::workspace::Location;
+
+/// Holds a check to what the config excludes and git ignores.
+pub struct Bounds<'a> {
+    scope: &'a Scope,
+    configs: &'a Configs,
+    ignores: Ignores,
+}
+
+impl<'a> Bounds<'a> {
+    pub fn new(scope: &'a Scope, configs: &'a Configs) -> Self {
+        Self {
+            scope,
+            configs,
+            ignores: Ignores::default(),
+        }
+    }
+
+    /// `skill` is its locations, and it is shown at the first.
+    pub fn apply(&self, skill: &[Location], outcome: &mut Outcome) {
+        if !self.configs.is_empty() {
+            self.drop_excluded(&skill[0], outcome);
+        }
+        self.withhold_fixes(skill, outcome);
+    }
+
+    /// Drops the findings in references that nothing leads an agent to, and gives those files as
+    /// reports name them. A file that was named on the command line keeps its findings.
+    pub fn set_aside(&self, subject: &Subject<'_>, outcome: &mut Outcome) -> Vec<String> {
+        let skill = subject.item;
+        // A house standard has its own rules for such files.
+        if subject.profile.is_house() || outcome.findings.is_empty() {
+            return Vec::new();
+        }
+        let mut unreferenced = HashSet::new();
+        let body = self.scope.show(&subject.shown_at.join(&skill.body.path));
+        if outcome.findings.iter().any(|finding| *finding.path != body) {
+            for path in reach::unreferenced_pages(skill) {
+                let folders = [subject.shown_at, &skill.location.folder, skill.folder()];
+                if !folders
+                    .iter()
+                    .any(|folder| self.scope.extent.names(&folder.join(path)))
+                {
+                    unreferenced.insert(self.scope.show(&subject.shown_at.join(path)));
+                }
+            }
+        }
+        let mut dropped = HashSet::new();
+        let mut files = Vec::new();
+        for finding in outcome
+            .findings
+            .extract_if(.., |finding| unreferenced.contains(&*finding.path))
+        {
+            files.push(finding.path.to_string());
+            dropped.insert(finding.fingerprint);
+        }
+        outcome
+            .fixes
+            .retain(|fix| !dropped.contains(&fix.fingerprint));
+        files
+    }
+
+    fn drop_excluded(&self, own: &Location, outcome: &mut Outcome) {
+        let raised = outcome.findings.len();
+        outcome.findings.retain(|finding| {
+            let file = paths::join(&self.scope.cwd, Path::new(&*finding.path));
+            !self.configs.excludes(&file)
+        });
+        if outcome.findings.len() < raised {
+            let skill = self.scope.show(&own.folder);
+            let sentence = format!("{skill}: the files in it that {FILE} excludes.");
+            outcome.unmeasured.push(sentence);
+        }
+    }
+
+    /// The finding stays, since an agent still reads the file.
+    fn withhold_fixes(&self, skill: &[Location], outcome: &mut Outcome) {
+        let mut by_file = HashMap::new();
+        let mut withheld = HashMap::new();
+        for fix in std::mem::take(&mut outcome.fixes) {
+            let reason = by_file
+                .entry(fix.file.clone())
+                .or_insert_with(|| self.reason_to_leave(skill, &fix.file));
+            if let Some(reason) = *reason {
+                withheld.insert(fix.fingerprint, reason);
+            } else {
+                outcome.fixes.push(fix);
+            }
+        }
+        let mut sentences = BTreeSet::new();
+        for finding in &mut outcome.findings {
+            if let Some(reason) = withheld.get(&finding.fingerprint) {
+                finding.fixable = false;
+                sentences.insert(format!("--fix leaves {} alone: {reason}.", finding.path));
+            }
+        }
+        outcome.unmeasured.extend(sentences);
+    }
+
+    /// Why `file`, which is in the skill's real folder, must not be rewritten.
+    fn reason_to_leave(&self, skill: &[Location], file: &Path) -> Option<&'static str> {
+        let own = &skill[0];
+        let real = Disk.real_path(file).unwrap_or_else(|_| file.to_owned());
+        let inside = file.strip_prefix(own.real_folder()).ok()?;
+        let is_excluded = self.configs.excludes(&own.folder.join(inside))
+            || self.configs.excludes(&real)
+            || (real != file && self.configs.excludes_elsewhere(&real));
+        if is_excluded {
+            Some("the config excludes it")
+        } else if self.is_ignored(own, &real) {
+            Some("git ignores it")
+        } else {
+            writable::objection(self.scope, skill, inside, &real)
+        }
+    }
+
+    fn is_ignored(&self, own: &Location, real: &Path) -> bool {
+        if !self.scope.extent.respects_gitignore
+            || !self.scope.files.is_ignored(real)
+            || self.scope.extent.names(real)
+        {
+            return false;
+        }
+        let folder = own.real_folder();
+        if own.is_linked() || !real.starts_with(folder) {
+            return true;
+        }
+        // The skill was read at its own path, so patterns that cover all of it do not count.
+        self.ignores.covers_below(folder, real) && !self.ignores.covers_below(folder, &own.file)
+    }
+}

@@ -1,0 +1,250 @@
+//! Checking every item of a workspace, and the names that its skills contest.
+
+mod audience;
+mod bounds;
+pub mod renames;
+pub mod since;
+mod writable;
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use self::audience::{Audience, View};
+use self::bounds::Bounds;
+use crate::agent::Clash;
+use crate::check::engine::{Engine, Outcome, Subject};
+use crate::check::known::Known;
+use crate::check::{Finding, Profile};
+use crate::fs::Files;
+use crate::output::Unmeasured;
+use crate::resolve::names::{self, Claim, Rival};
+use crate::resolve::{self, Fate};
+use crate::scope::{Configs, Scope};
+use crate::workspace::{Item, Location, Workspace};
+
+/// Checks the items of one workspace, each under the config and the profile that it calls for.
+pub struct Runner<'a> {
+    scope: &'a Scope,
+    configs: &'a Configs,
+    pub workspace: &'a Workspace,
+    /// `None` leaves it to each item's config, and then to where the item sits.
+    profile: Option<&'static Profile>,
+    known: &'a Known,
+    bounds: Bounds<'a>,
+}
+
+/// What checking one item, at all of its locations, gave.
+pub struct Checked<'a> {
+    pub locations: &'a [Location],
+    pub outcome: Outcome,
+    /// False too for a file that no agent takes for a skill.
+    is_skill: bool,
+    profiles: Vec<&'static str>,
+    claims: Vec<Claim<'a>>,
+    unreferenced: Vec<String>,
+}
+
+/// What checking a whole workspace gave.
+#[derive(Default)]
+pub struct Results {
+    pub skills: usize,
+    pub profiles: BTreeSet<&'static str>,
+    pub findings: Vec<Finding>,
+    /// Silenced by `allow` comments.
+    pub suppressed: usize,
+    pub known: usize,
+    pub unmeasured: Unmeasured,
+    /// The files whose findings were left out, since nothing leads an agent to them.
+    pub unreferenced: BTreeSet<String>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        scope: &'a Scope,
+        configs: &'a Configs,
+        workspace: &'a Workspace,
+        profile: Option<&'static Profile>,
+        known: &'a Known,
+    ) -> Self {
+        Self {
+            scope,
+            configs,
+            workspace,
+            profile,
+            known,
+            bounds: Bounds::new(scope, configs),
+        }
+    }
+
+    pub fn run(&self) -> Results {
+        self.finish(self.check_each(), false)
+    }
+
+    /// Checks each item by itself. [`Runner::finish`] adds what they mean for each other.
+    pub fn check_each(&self) -> Vec<Checked<'a>> {
+        // One item can cost a hundred others, so no thread takes a long run of them.
+        let items = self.workspace.items().into_par_iter().with_max_len(1);
+        items
+            .map(|item| self.check(self.workspace.files(), item, &[]))
+            .collect()
+    }
+
+    /// Checks again each skill that lost a name to a rival, and each item that had fixes if those
+    /// `were_made`.
+    pub fn finish(&self, mut items: Vec<Checked<'a>>, were_made: bool) -> Results {
+        let mut claims: Vec<Claim<'a>> = items
+            .iter_mut()
+            .flat_map(|item| std::mem::take(&mut item.claims))
+            .collect();
+        let neighbours = self.workspace.neighbours.skills().into_par_iter();
+        claims.par_extend(neighbours.flat_map_iter(|skill| self.claims_of(skill)));
+        let rivals = names::rivals(claims);
+        items.par_iter_mut().for_each(|item| {
+            let rivals = rivals.get(item.locations[0].file.as_os_str());
+            if rivals.is_some() || (were_made && !item.outcome.fixes.is_empty()) {
+                *item = self.check(
+                    self.workspace.files(),
+                    item.locations,
+                    rivals.map_or(&[], Vec::as_slice),
+                );
+            }
+        });
+
+        let mut results = Results::default();
+        for item in items {
+            results.skills += usize::from(item.is_skill);
+            results.profiles.extend(item.profiles);
+            results.unreferenced.extend(item.unreferenced);
+            results.findings.extend(item.outcome.findings);
+            results.suppressed += item.outcome.suppressed;
+            results.known += item.outcome.known;
+            results.unmeasured.merge(item.outcome.unmeasured);
+        }
+        let findings = &mut results.findings;
+        findings.par_sort_unstable_by(|a, b| {
+            (a.order(), &a.fingerprint).cmp(&(b.order(), &b.fingerprint))
+        });
+        // Two files of hooks may run one script.
+        findings.dedup_by(|a, b| a.fingerprint == b.fingerprint);
+        results
+    }
+
+    /// The names that these items answer to, each with the id of its agent.
+    pub fn names_of(&self, items: &[&'a [Location]]) -> Vec<(&str, String)> {
+        let claims = items.par_iter().flat_map_iter(|item| self.claims_of(item));
+        claims.map(|claim| (claim.agent, claim.name)).collect()
+    }
+
+    /// Checks one item, for every agent that it is judged for. `files` may have fixes laid over them.
+    pub fn check(
+        &self,
+        files: &dyn Files,
+        locations: &'a [Location],
+        rivals: &[Rival<'_>],
+    ) -> Checked<'a> {
+        let own = &locations[0];
+        let audience = self.audience(own);
+        let views = audience.views(locations);
+        let mut readings: Vec<(Item<'_>, Fate)> = Vec::new();
+        for view in &views {
+            let item = match readings.first() {
+                Some((first, _)) => first.seen_by(view.profile.agent, view.location),
+                None => Item::read(self.workspace, files, view.location, view.profile.agent),
+            };
+            let fate = resolve::fate(&item);
+            readings.push((item, fate));
+        }
+
+        let passed_by = audience.passed_by(locations);
+        let (mut is_skill, mut profiles, mut all_claims) = (false, Vec::new(), Vec::new());
+        let mut subjects = Vec::new();
+        for (view, (item, fate)) in views.iter().zip(&readings) {
+            all_claims.extend(claims(view, item, fate, own));
+            if !view.is_undeclared {
+                is_skill |= own.is_skill() && fate.is_skill();
+                profiles.push(view.profile.name);
+            }
+            subjects.push(Subject {
+                item,
+                fate,
+                profile: audience.profile_for(view, item),
+                rival: rivals.iter().rfind(|rival| rival.agent == item.agent.id),
+                shown_at: &own.folder,
+                is_undeclared: view.is_undeclared,
+                passed_by: &passed_by,
+            });
+        }
+        let engine = Engine {
+            levels: &self.configs.of(&own.folder).levels,
+            known: Some(self.known),
+            ..self.scope.engine()
+        };
+        // Which rules ran would be most of the memory of a large run.
+        let mut outcome = Outcome {
+            ran: Vec::new(),
+            passed: Vec::new(),
+            ..engine.check(&subjects)
+        };
+        let unreferenced = subjects
+            .first()
+            .map(|first| self.bounds.set_aside(first, &mut outcome));
+        self.bounds.apply(locations, &mut outcome);
+        Checked {
+            locations,
+            outcome,
+            is_skill,
+            profiles,
+            claims: all_claims,
+            unreferenced: unreferenced.unwrap_or_default(),
+        }
+    }
+
+    /// The claims alone, as of a skill that was not asked for and can still take a name.
+    fn claims_of(&self, locations: &'a [Location]) -> Vec<Claim<'a>> {
+        let own = &locations[0];
+        let mut all = Vec::new();
+        for view in self.audience(own).views(locations) {
+            if !view.location.is_misnamed() {
+                let item = self.workspace.read(view.location, view.profile.agent);
+                all.extend(claims(&view, &item, &resolve::fate(&item), own));
+            }
+        }
+        all
+    }
+
+    fn audience(&self, location: &Location) -> Audience<'a> {
+        let config = self.configs.of(&location.folder);
+        Audience {
+            profile: self.profile.or(config.profile),
+            agents: &config.agents,
+        }
+    }
+}
+
+/// The names that a skill claims in one view. One that its agent does not load claims none.
+fn claims<'s>(
+    view: &View<'s>,
+    item: &Item<'_>,
+    fate: &Fate,
+    owner: &'s Location,
+) -> Vec<Claim<'s>> {
+    let agent = item.agent;
+    let is_lost = if agent.is_real() {
+        matches!(fate, Fate::NotLoaded(_))
+    } else {
+        !fate.is_skill()
+    };
+    if !owner.is_skill() || is_lost || agent.names.clash == Clash::BothListed {
+        return Vec::new();
+    }
+    let claim = |name: String| Claim {
+        agent: agent.id,
+        namespace: view.location.namespace(),
+        holds_name: names::holds_name(agent, fate),
+        rank: names::rank(agent, view.location, &name),
+        name,
+        owner,
+    };
+    names::answers_to(item).into_iter().map(claim).collect()
+}

@@ -1,0 +1,216 @@
+//! The items that are no skill: what the plugins, the marketplaces and the projects hold.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::search::Starts;
+use super::{BODY, Form, Kind, Location, SkillRoot, Workspace, sources};
+use crate::agent::Plugin;
+use crate::agent::claude_code::marketplace::{Entry, Marketplace};
+use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
+use crate::agent::claude_code::{self, manifest, plugin, stray_manifests};
+use crate::fs::leads_nowhere;
+
+/// The folders that hold items which are no skill.
+#[derive(Clone, Default)]
+pub struct Tops {
+    /// The plugins, marketplaces and `.claude` folders that were asked for, or that hold a skill which was.
+    folders: BTreeSet<PathBuf>,
+    /// The marketplaces above those. Only their entries for `folders` were asked for.
+    above: BTreeSet<PathBuf>,
+    /// Those of the `folders` that are plugins.
+    pub plugins: BTreeMap<PathBuf, Arc<SkillRoot>>,
+    /// Those that are a project's `.claude`.
+    projects: Vec<Arc<SkillRoot>>,
+}
+
+impl Workspace {
+    pub(super) fn tops(&self) -> &Tops {
+        self.tops.get_or_init(|| self.find_tops())
+    }
+
+    /// Every item that is no skill. Marketplaces come first, since one can take long to check.
+    pub fn parts(&self) -> &[Location] {
+        self.parts.get_or_init(|| self.find_parts())
+    }
+
+    /// The entries of a marketplace that were asked for.
+    pub fn entries_asked_for<'m>(&self, marketplace: &'m Marketplace) -> Vec<Entry<'m>> {
+        let is_asked_for =
+            |entry: &Entry<'_>| self.asks_for_entry(marketplace, entry.meant_folder().as_deref());
+        marketplace.entries().filter(is_asked_for).collect()
+    }
+
+    /// Whether an entry for the plugin at `folder` was asked for. One that is fetched has none.
+    pub fn asks_for_entry(&self, marketplace: &Marketplace, folder: Option<&Path>) -> bool {
+        let is_whole = self.extent.covers(&marketplace.file.path);
+        match folder {
+            Some(folder) => {
+                !(self.excludes)(folder) && (is_whole || self.tops().folders.contains(folder))
+            }
+            None => is_whole,
+        }
+    }
+
+    /// The plugin at `top`, be it outside what was asked for.
+    pub fn plugin_around(&self, top: &Path) -> Option<Plugin> {
+        let root = Starts::new(self.files(), false).plugin_at(top);
+        root.filter(|_| self.is_folder(top))?.plugin.clone()
+    }
+
+    fn find_tops(&self) -> Tops {
+        let project = &self.extent.project;
+        let mut tops = Tops::default();
+        tops.folders.extend(self.found.tops.iter().cloned());
+        let of_skills = self
+            .found
+            .locations
+            .iter()
+            .filter_map(|location| location.root.as_ref());
+        let mut known: HashMap<&Path, &Arc<SkillRoot>> = HashMap::new();
+        for root in of_skills.filter(|root| root.plugin.is_some()) {
+            if known.insert(root.owner(), root).is_none() {
+                // A plugin that links also lead to is checked once, at its own path.
+                let real = self
+                    .real_path(root.owner())
+                    .filter(|real| real.starts_with(project));
+                tops.folders
+                    .insert(real.unwrap_or_else(|| root.owner().to_owned()));
+            }
+        }
+        known.extend(self.found.plugins.iter().map(|root| (root.owner(), root)));
+        let mut starts = Starts::new(self.files(), false);
+        for start in self.extent.starts.iter() {
+            tops.folders.extend(self.owner_of(start, &mut starts));
+        }
+
+        let mut seen = HashSet::new();
+        for folder in &tops.folders {
+            let root = known.get(folder.as_path()).map(|&root| root.clone());
+            let root = root.or_else(|| starts.plugin_at(folder));
+            if root.is_none() && folder.ends_with(claude_code::FOLDER) {
+                tops.projects.extend(SkillRoot::at(&folder.join("skills")));
+                continue;
+            }
+            let root = root.or_else(|| self.undescribed_plugin(folder));
+            tops.plugins.extend(root.map(|root| (folder.clone(), root)));
+            let above = folder.ancestors().skip(1);
+            for outer in above.take_while(|outer| outer.starts_with(project) && seen.insert(*outer))
+            {
+                if !tops.folders.contains(outer) && self.is_file(&Marketplace::path(outer)) {
+                    tops.above.insert(outer.to_owned());
+                }
+            }
+        }
+        tops
+    }
+
+    /// The plugin or the `.claude` that has `path` as a manifest, hooks, a command or a subagent.
+    pub fn owner_of(&self, path: &Path, starts: &mut Starts<'_>) -> Option<PathBuf> {
+        let is_own = |place: &&Path| {
+            [MANIFEST_FOLDER, ".claude/commands", ".claude/agents"]
+                .iter()
+                .any(|name| place.ends_with(name))
+        };
+        if let Some(place) = path.ancestors().find(is_own) {
+            return place.parent().map(Path::to_owned);
+        }
+        let root = starts.root_above(path).filter(|_| !path.ends_with(BODY))?;
+        let plugin = root.plugin.as_ref()?;
+        let prompts = ["commands", "agents"]
+            .into_iter()
+            .flat_map(|key| plugin.prompts(self.files(), key));
+        let mut places = prompts.map(|(place, _)| place).chain(plugin.hook_files());
+        places
+            .any(|place| path.starts_with(&place) || place.starts_with(path))
+            .then(|| plugin.root.clone())
+    }
+
+    /// A plugin needs no manifest. The hooks and commands beside a marketplace are no plugin's.
+    fn undescribed_plugin(&self, top: &Path) -> Option<Arc<SkillRoot>> {
+        let has_marketplace = self.exists(&Marketplace::path(top))
+            || stray_manifests::marketplace(self.files(), top).is_some();
+        (!has_marketplace)
+            .then(|| SkillRoot::of_claude_plugin(plugin::describe(self.files(), top, None, &[])))
+    }
+
+    fn find_parts(&self) -> Vec<Location> {
+        let (tops, files) = (self.tops(), self.files());
+        let mut parts = Vec::new();
+        for top in tops.folders.iter().chain(&tops.above) {
+            parts.extend(self.part(Kind::Marketplace, Marketplace::path(top), None));
+        }
+        let is_for_claude = |root: &Arc<SkillRoot>| root.agents.contains(&&claude_code::AGENT);
+        for top in tops
+            .folders
+            .iter()
+            .filter(|&top| tops.plugins.get(top).is_none_or(is_for_claude))
+        {
+            let strays = [
+                (Kind::Marketplace, stray_manifests::marketplace(files, top)),
+                (Kind::Manifest, stray_manifests::plugin(files, top)),
+            ];
+            for (kind, file) in strays {
+                let stray = file.map(|file| Location::of_file(kind, file.path, None));
+                parts.extend(stray.map(|stray| Location {
+                    form: Form::Misnamed,
+                    ..stray
+                }));
+            }
+        }
+        let roots: Vec<&Arc<SkillRoot>> = tops
+            .plugins
+            .values()
+            .chain(&tops.projects)
+            .filter(|root| is_for_claude(root))
+            .collect();
+        parts.par_extend(roots.par_iter().flat_map_iter(|root| self.parts_of(root)));
+        let links = self.found.broken_links.iter();
+        parts
+            .extend(links.map(|(link, _)| Location::of_file(Kind::BrokenLink, link.clone(), None)));
+        parts.retain(|part| !(self.excludes)(&part.path()));
+        parts
+    }
+
+    /// A plugin's own files are checked with any part of it, and its prompts if they were asked for.
+    fn parts_of(&self, root: &Arc<SkillRoot>) -> Vec<Location> {
+        let mut parts = Vec::new();
+        if let Some(plugin) = &root.plugin {
+            parts.extend(self.part(Kind::Manifest, manifest::path(&plugin.root), Some(root)));
+            for file in plugin.hook_files() {
+                parts.extend(self.part(Kind::Hooks, file, Some(root)));
+            }
+        }
+        if self.extent.touches(root.owner()) {
+            let mut prompts =
+                sources::prompts(self.files(), Kind::Command, root.owner(), Some(root));
+            prompts.extend(sources::prompts(
+                self.files(),
+                Kind::Subagent,
+                root.owner(),
+                Some(root),
+            ));
+            // One in the form of a skill is checked as that.
+            prompts.retain(|prompt| {
+                !prompt.file.ends_with(BODY) && !prompt.file.ends_with("README.md")
+            });
+            parts.extend(
+                prompts
+                    .into_iter()
+                    .filter(|prompt| self.extent.covers(&prompt.path())),
+            );
+        }
+        parts
+    }
+
+    fn part(&self, kind: Kind, file: PathBuf, root: Option<&Arc<SkillRoot>>) -> Option<Location> {
+        let is_absent = self
+            .files()
+            .kind(&file)
+            .is_err_and(|error| leads_nowhere(&error));
+        (!is_absent).then(|| Location::of_file(kind, file, root.cloned()))
+    }
+}

@@ -1,0 +1,64 @@
+//! The links in one folder that stand for skills, and that an agent cannot follow.
+
+use std::path::{Path, PathBuf};
+
+use super::{Ignoring, LinkFault, Search, Visit};
+use crate::agent;
+use crate::format;
+use crate::fs::{BODY, Entry, FileKind, links};
+use crate::workspace::SkillRoot;
+
+impl Search<'_> {
+    pub(super) fn broken_links(
+        &self,
+        visit: &Visit,
+        root: Option<&SkillRoot>,
+        ignoring: &Ignoring,
+        entries: &[Entry],
+    ) -> Vec<(PathBuf, LinkFault)> {
+        let holds_skills = visit.is_skills_folder(root);
+        let mut broken = Vec::new();
+        for entry in entries
+            .iter()
+            .filter(|entry| may_be_link(entry) && visit.asks_for(entry))
+        {
+            let path = visit.folder.join(&entry.name);
+            let stands_for_skills = (holds_skills && !entry.is_hidden())
+                || entry.name == BODY
+                || root.is_some_and(|root| root.folder == path)
+                || agent::is_agent_folder(&path)
+                || !agent::readers_of(&path).is_empty();
+            if stands_for_skills
+                && !(self.excluded)(&path)
+                && ignoring.for_subfolder(self.files, &path, entry).is_some()
+                && let Some(fault) = self.link_fault(&visit.real.join(&entry.name), entry)
+            {
+                broken.push((path, fault));
+            }
+        }
+        broken
+    }
+
+    fn link_fault(&self, link: &Path, entry: &Entry) -> Option<LinkFault> {
+        if !entry.linked {
+            return links::target_left_as_text(self.files, link, || None)
+                .map(|_| LinkFault::LeftAsText);
+        }
+        match self.files.real_path(link) {
+            // A body is a skill's even so, and has its finding there.
+            Err(_) if entry.name == BODY => None,
+            Err(error) => Some(LinkFault::Dangling(format::cause(&error))),
+            Ok(_) if entry.kind == FileKind::File && entry.name != BODY => None,
+            Ok(_) => self
+                .files
+                .is_link_left_as_text(link)
+                .then_some(LinkFault::LeftAsText),
+        }
+    }
+}
+
+/// A link, a body, or a file that is named as a folder would be.
+fn may_be_link(entry: &Entry) -> bool {
+    let has_such_a_name = entry.name == BODY || Path::new(&entry.name).extension().is_none();
+    entry.linked || (entry.kind == FileKind::File && has_such_a_name)
+}
