@@ -32,6 +32,7 @@ mod standards;
 mod status;
 mod syntax;
 mod triggers;
+mod words;
 mod workspace;
 
 #[cfg(any(test, fuzzing))]

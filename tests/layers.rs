@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 const SHARED: &[&str] = &[
     "exit",
     "format",
+    "words",
     "fs",
     "machine",
     "syntax",

@@ -17,5 +17,5 @@ pub use self::hit::{Fix, HIT_LIMIT, Hit, hits};
 pub use self::profile::Profile;
 pub use self::registry::Registry;
 pub use self::rule::{
-    Check, Context, Evidence, Needs, PROMPTS, Rule, SKILLS, Severity, WITH_HOOKS,
+    Check, Context, Evidence, MARKDOWN, Needs, PROMPTS, Rule, SKILLS, Severity, WITH_HOOKS,
 };

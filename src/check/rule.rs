@@ -38,10 +38,13 @@ pub struct Rule {
 pub const SKILLS: &[Kind] = &[Kind::Skill];
 /// What an agent expands and runs when it is invoked.
 pub const PROMPTS: &[Kind] = &[Kind::Skill, Kind::Command];
+/// What an agent reads as instructions.
+pub const MARKDOWN: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Subagent];
 /// What can hold hooks.
 pub const WITH_HOOKS: &[Kind] = &[
     Kind::Skill,
     Kind::Command,
+    Kind::Subagent,
     Kind::Hooks,
     Kind::Manifest,
     Kind::Marketplace,

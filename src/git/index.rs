@@ -61,6 +61,18 @@ impl Index {
             .map(|entry| (self.path_of(entry), entry.id))
     }
 
+    /// The files that are staged and that `tree` does not have, each from the top.
+    pub(super) fn added_to(&self, repository: &Repository, tree: Id) -> Answer<Vec<(PathBuf, Id)>> {
+        let mut added = Vec::new();
+        for entry in self.file.entries() {
+            let path = PathBuf::from(os_name(entry.path(&self.file)));
+            if repository.entry_at(tree, &path)?.is_none() {
+                added.push((path, entry.id));
+            }
+        }
+        Ok(added)
+    }
+
     /// Whether `path` is staged, or anything in it.
     pub fn tracks(&self, path: &Path) -> bool {
         self.entry(path).is_some() || !self.entries_in(path).is_empty() || self.leaves_out(path)

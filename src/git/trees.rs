@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 pub use gix::objs::tree::EntryKind;
@@ -148,6 +149,25 @@ impl Repository {
         };
         self.trees.borrow_mut().insert(id, tree.clone());
         Ok(tree)
+    }
+
+    pub(super) fn tree_or_empty(&self, id: Option<Id>) -> Answer<Arc<Tree>> {
+        id.map_or_else(|| Ok(Arc::default()), |id| self.tree(id))
+    }
+
+    /// What the tree `top` has at `path`. No link is followed.
+    pub(super) fn entry_at(&self, top: Id, path: &Path) -> Answer<Option<TreeEntry>> {
+        let mut entry = Some(TreeEntry {
+            id: top,
+            kind: EntryKind::Tree,
+        });
+        for name in path {
+            let folder = entry.filter(|entry| entry.kind == EntryKind::Tree);
+            entry = self
+                .tree_or_empty(folder.map(|folder| folder.id))?
+                .get(name.as_encoded_bytes());
+        }
+        Ok(entry)
     }
 
     fn tree_bytes(&self, id: Id) -> Result<Vec<u8>, gix::Error> {

@@ -26,9 +26,12 @@ pub mod prelude {
     pub use crate::agent::CauseKind;
     pub use crate::check::Evidence::{Pattern, Verified};
     pub use crate::check::example::Part::*;
-    pub use crate::check::{Context, Fix, Hit, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS, hits};
+    pub use crate::check::{
+        Context, Fix, Hit, MARKDOWN, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS, hits,
+    };
     pub use crate::format::{clip, count, thousands};
     pub use crate::syntax::{Document, Span, english, references};
+    pub(crate) use crate::words;
     pub use crate::workspace::Kind;
 
     // The sources that rules cite.

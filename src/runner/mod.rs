@@ -121,6 +121,7 @@ impl<'a> Runner<'a> {
             results.known += item.outcome.known;
             results.unmeasured.merge(item.outcome.unmeasured);
         }
+        results.unmeasured.extend(self.workspace.history_gaps());
         let findings = &mut results.findings;
         findings.par_sort_unstable_by(|a, b| {
             (a.order(), &a.fingerprint).cmp(&(b.order(), &b.fingerprint))

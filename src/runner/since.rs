@@ -31,7 +31,7 @@ impl<'a> Since<'a> {
             scope,
             today,
             commit,
-            earlier: scope.workspace(commit.clone(), &today.configs),
+            earlier: scope.workspace_at(commit, &today.configs),
         }
     }
 

@@ -145,9 +145,10 @@ impl Scope {
         paths::show_from(path, &self.cwd)
     }
 
-    /// What is under the paths given, in any form of the files. Samples are left out.
-    pub fn workspace(&self, files: Arc<dyn Files>, configs: &Configs) -> Workspace {
-        let mut workspace = self.search(files, configs);
+    /// What `commit` has under the paths given. Samples are left out.
+    pub fn workspace_at(&self, commit: &Arc<Snapshot>, configs: &Configs) -> Workspace {
+        let mut workspace = self.search(commit.clone(), configs);
+        workspace.histories.commit = Some(commit.id());
         self.take_samples(&mut workspace.found, &Found::default());
         workspace
     }
@@ -177,7 +178,7 @@ impl Scope {
     /// What is on disk, and what `commit` has. A change cannot hide a skill by making a sample of it.
     pub fn select_since(&self, commit: &Arc<Snapshot>) -> Answer<(Selection, Workspace)> {
         let mut today = self.select()?;
-        let earlier = self.workspace(commit.clone(), &today.configs);
+        let earlier = self.workspace_at(commit, &today.configs);
         if today
             .samples
             .iter()

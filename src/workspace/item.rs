@@ -11,7 +11,7 @@ use crate::agent::claude_code::marketplace::Marketplace;
 use crate::agent::claude_code::{manifest, plugin_hooks};
 use crate::agent::settings_file::{self, Reading, SettingsFile};
 use crate::agent::{Agent, Cause, Fields, Source};
-use crate::fs::{Entry, FileKind, Files};
+use crate::fs::{Entry, FileKind, Files, paths};
 use crate::syntax::Document;
 use crate::syntax::data::Format;
 
@@ -29,6 +29,7 @@ pub struct Item<'a> {
     bundle: OnceCell<Bundle>,
     pages: OnceCell<Vec<Document>>,
     hooks: OnceCell<Hooks>,
+    checkout: OnceCell<Option<PathBuf>>,
 }
 
 impl<'a> Item<'a> {
@@ -90,6 +91,7 @@ impl<'a> Item<'a> {
             bundle: OnceCell::new(),
             pages: OnceCell::new(),
             hooks: OnceCell::new(),
+            checkout: OnceCell::new(),
         }
     }
 
@@ -105,6 +107,13 @@ impl<'a> Item<'a> {
     /// The folder that holds the body, with links resolved.
     pub fn folder(&self) -> &Path {
         self.location.real_folder()
+    }
+
+    /// The top of the checkout that it is in.
+    pub fn checkout(&self) -> Option<&Path> {
+        self.checkout
+            .get_or_init(|| paths::checkout_root(&self.location.folder).map(Path::to_owned))
+            .as_deref()
     }
 
     /// The names that it can call.

@@ -6,6 +6,7 @@
 mod bundle;
 mod extent;
 mod folders;
+mod history;
 mod hooks;
 mod item;
 mod location;
@@ -25,6 +26,8 @@ pub use self::bundle::Bundle;
 pub use self::extent::Extent;
 use self::folders::SharedListings;
 pub use self::folders::{Folders, Lookup};
+pub use self::history::Gone;
+use self::history::Histories;
 pub use self::hooks::HookCommand;
 pub use self::item::Item;
 pub use self::location::{Form, Kind, Location, SkillRoot};
@@ -58,6 +61,7 @@ pub struct Workspace {
     /// The plugins of a marketplace, by its top.
     offers: Cache<PathBuf, Vec<Arc<SkillRoot>>>,
     listings: SharedListings,
+    pub histories: Histories,
 }
 
 /// What is worked out once for each key, by the first thread to ask.
@@ -65,11 +69,13 @@ struct Cache<K, T>(Mutex<HashMap<K, Slot<T>>>);
 
 type Slot<T> = Arc<OnceLock<Arc<T>>>;
 
-impl<K: Eq + Hash, T> Cache<K, T> {
-    fn new() -> Self {
+impl<K, T> Default for Cache<K, T> {
+    fn default() -> Self {
         Self(Mutex::default())
     }
+}
 
+impl<K: Eq + Hash, T> Cache<K, T> {
     fn get(&self, key: K, work_out: impl FnOnce() -> T) -> Arc<T> {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = slots.entry(key).or_default().clone();
@@ -89,9 +95,10 @@ impl Workspace {
             neighbours: Found::default(),
             tops: OnceLock::new(),
             parts: OnceLock::new(),
-            names: Cache::new(),
-            offers: Cache::new(),
+            names: Cache::default(),
+            offers: Cache::default(),
             listings: SharedListings::default(),
+            histories: Histories::default(),
         }
     }
 
@@ -112,6 +119,7 @@ impl Workspace {
             .found
             .broken_links
             .clone_from(&self.found.broken_links);
+        workspace.histories.commit = self.histories.commit;
         workspace.neighbours.add(neighbours);
         workspace.parts = OnceLock::from(self.parts().to_vec());
         workspace.tops = OnceLock::from(self.tops().clone());

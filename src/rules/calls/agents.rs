@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::{CALL_BROKEN, removed};
 use crate::agent::claude_code::subagents::FALLBACK;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
-use crate::syntax::references::CallForm;
+use crate::syntax::references::{Call, CallForm};
 use crate::workspace::Item;
 
 /// How many characters of a name a message shows.
@@ -26,7 +27,7 @@ pub static AGENT_NOT_USED: Rule = Rule {
         full name.",
     source: OBSERVED,
     evidence: Pattern,
-    kinds: PROMPTS,
+    kinds: MARKDOWN,
     needs: Needs::Fields,
     fires: &[Key("context: fork"), Key("agent: explore")],
     passes: &[Key("context: fork"), Key("agent: Explore")],
@@ -38,7 +39,10 @@ fn unused_agents(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 fn in_frontmatter(cx: &Context<'_>) -> Option<Hit> {
-    let name = cx.item.field("agent")?;
+    let name = cx
+        .item
+        .field("agent")
+        .filter(|_| cx.item.kind() != Kind::Subagent)?;
     // Any other value of `context` is a finding of its own.
     if matches!(cx.item.field("context"), None | Some("inline")) {
         let hit = cx.at_key(
@@ -87,6 +91,21 @@ fn in_body(cx: &Context<'_>) -> Vec<Hit> {
         }
         seen.insert(name);
         if known.answers_to(name) {
+            continue;
+        }
+        // That has a finding with the commit.
+        if cx.profile.has(&CALL_BROKEN)
+            && removed::hit(
+                cx.item,
+                body,
+                &Call {
+                    name: span.clone(),
+                    form: CallForm::Subagent,
+                },
+                name.rsplit(':').next().unwrap_or(name),
+            )
+            .is_some()
+        {
             continue;
         }
         let remedy = match meant {

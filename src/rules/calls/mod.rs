@@ -4,6 +4,7 @@ mod agents;
 mod hook_scripts;
 mod invocation;
 mod marketplace;
+mod removed;
 mod skills;
 
 pub use self::agents::AGENT_NOT_USED;

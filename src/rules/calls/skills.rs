@@ -1,50 +1,16 @@
 //! Calls from one skill to another, beside it or in its marketplace.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use super::{hook_scripts, marketplace};
+use super::{hook_scripts, marketplace, removed};
 use crate::agent::claude_code::{self, commands, grants};
 use crate::check::Severity;
+use crate::rules::mentions::cues;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::syntax::references::{Call, CallForm};
 use crate::workspace::Item;
 
-/// What tells the model to start a skill.
-#[rustfmt::skip]
-const ORDERS: &[&str] = &[
-    "invoke", "invoking", "call", "run", "load", "use", "using", "trigger", "activate", "launch",
-    "delegate to", "hand off to", "chain to",
-];
-/// What leaves the start to the user, anywhere in the sentence.
-#[rustfmt::skip]
-const LEFT_TO_USER: &[&str] = &[
-    "suggest", "recommend", "offer", "tell", "ask", "inform", "remind", "type", "manual",
-    "manually", "instead",
-];
-/// What gives the verb after it to the user, or denies it.
-#[rustfmt::skip]
-const NOT_THE_MODELS: &[&str] = &[
-    "user", "users", "they", "them", "not", "never", "don't", "cannot", "can", "may", "no",
-];
-/// What allows that a skill comes from somewhere else.
-#[rustfmt::skip]
-const FROM_ELSEWHERE: &[&str] = &[
-    "install", "installed", "available", "plugin", "built-in", "external", "formerly", "renamed",
-    "replaces", "deprecated", "optional",
-];
-/// The titles of lists of what the user may do afterwards.
-const FOR_LATER: &[&str] = &["next", "related", "see also"];
-/// Names that stand for any skill.
-const STAND_INS: &[&str] = &[
-    "slash-command",
-    "skill-name",
-    "command-name",
-    "my-skill",
-    "other-skill",
-];
-/// What a plugin may be named after, and its language's imports start with.
-const MODULE_PREFIXES: &[&str] = &["astro", "bun", "cloudflare", "dart", "node", "npm"];
 const NAME_ANOTHER: &str = "Name a skill that exists, or remove the call.";
 /// How many words before a name its verb may stand.
 const ORDER_REACH: usize = 5;
@@ -53,10 +19,10 @@ const CLAUSE_REACH: usize = 12;
 
 pub static CALL_BROKEN: Rule = Rule {
     id: "call-broken",
-    summary: "The body calls a skill that was renamed, or that the model may not invoke",
+    summary: "A call names what was removed or renamed, or a skill that the model may not invoke",
     should_be: "Every skill that is called can be invoked by that name",
-    explanation: "A name counts when no skill or command beside this one has it, and it either \
-        carries this plugin's prefix or differs from a neighbour's by one word, or by the form or \
+    explanation: "A name counts when no skill, command or subagent here has it, and git's history \
+        had it, or it carries this plugin's prefix or differs from a neighbour's by one word, or by the form or \
         order of its words. So does one that its plugin in the same marketplace lacks, and one that \
         the model is told to invoke and no plugin there has. Any other name may be installed from \
         elsewhere. A name that nobody is told to use is a note, unless it is given as a command \
@@ -66,7 +32,13 @@ pub static CALL_BROKEN: Rule = Rule {
         a `/plugin:name` that the plugin does not have counts too.",
     source: OBSERVED,
     evidence: Pattern,
-    kinds: WITH_HOOKS,
+    kinds: &[
+        Kind::Skill,
+        Kind::Command,
+        Kind::Subagent,
+        Kind::Hooks,
+        Kind::Manifest,
+    ],
     needs: Needs::Text,
     fires: &[
         Body("Then use the `rotate-logs` skill."),
@@ -83,23 +55,40 @@ fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
     if !cx.item.kind().is_markdown() {
         return hook_scripts::broken_calls(cx);
     }
+    hits(
+        path_refs::instructions(cx.item).flat_map(|body| broken_calls_in(&Context { body, ..*cx })),
+    )
+}
+
+/// One hit for each name in `cx.body`: the first that is no note, or else the first.
+fn broken_calls_in(cx: &Context<'_>) -> Vec<Hit> {
+    let mut found: BTreeMap<&str, Hit> = BTreeMap::new();
     let mut is_manual = HashMap::new();
-    let mut reported = HashSet::new();
-    let mut only_named = BTreeMap::new();
-    let mut found = Vec::new();
-    for call in cx
-        .body
-        .calls()
-        .iter()
-        .filter(|call| call.form.is_of_skill())
-    {
+    let own_name = cx.item.location.name();
+    for call in cx.body.calls() {
         let written = cx.body.slice(&call.name);
         let local = local_name(cx.item, written);
         let name = local.unwrap_or(written);
-        if name == cx.item.location.name() || reported.contains(name) || has_placeholder(name) {
+        let is_settled = found
+            .get(name)
+            .is_some_and(|hit| hit.at_most > Severity::Note);
+        if name == own_name || is_settled || has_placeholder(name) || commands::is_built_in(written)
+        {
             continue;
         }
-        let hit = if local.is_some() && cx.item.names().sibling(name).is_none() {
+        let is_sibling = local.is_some() && cx.item.names().sibling(name).is_some();
+        // A project's commands in a folder go by `folder:name`.
+        let may_be_own = local.is_some() || cx.item.location.plugin().is_none();
+        if may_be_own
+            && !is_sibling
+            && let Some(hit) = removed::hit(cx.item, cx.body, call, name)
+        {
+            found.insert(name, hit);
+            continue;
+        }
+        let hit = if !call.form.is_of_skill() {
+            None
+        } else if local.is_some() && !is_sibling {
             renamed(cx, call, name)
         } else if local.is_none()
             && call.form != CallForm::Step
@@ -107,27 +96,25 @@ fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
             && marketplace::is_absent_from_its_plugin(cx.item, written)
         {
             Some(unknown(cx, call, NAME_ANOTHER.into()).note_if(!is_order(cx.body, call)))
-        } else if cx.agent.reads_manual_switch() && is_order(cx.body, call) {
+        } else if cx.agent.reads_manual_switch() {
             let to_type = is_manual
                 .entry(written)
                 .or_insert_with(|| manual_only(cx.item, written, local));
-            to_type.as_deref().map(|name| refused(cx, call, name))
+            to_type
+                .as_deref()
+                .filter(|_| is_order(cx.body, call))
+                .map(|name| refused(cx, call, name))
         } else {
             None
         };
         if let Some(hit) = hit.filter(|_| is_meant(cx.body, call)) {
             let hit = hit.note_if(is_only_related(cx.body, call));
-            if hit.at_most == Severity::Note {
-                only_named.entry(name).or_insert(hit);
-            } else {
-                reported.insert(name);
-                only_named.remove(name);
-                found.push(hit);
+            if hit.at_most > Severity::Note || !found.contains_key(name) {
+                found.insert(name, hit);
             }
         }
     }
-    found.extend(only_named.into_values());
-    found
+    found.into_values().collect()
 }
 
 /// Whether the name is in a list of related skills, with no order to use it.
@@ -136,7 +123,7 @@ fn is_only_related(body: &Document, call: &Call) -> bool {
     heading.is_some_and(|heading| english::has(&heading.text, &["related", "see also"]))
         && !english::has(
             &english::words_before(body, &call.name, ORDER_REACH),
-            ORDERS,
+            words::ORDERS,
         )
 }
 
@@ -175,7 +162,7 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
     if call.form == CallForm::Slash && may_be_other_command(cx.item, name, has_prefix) {
         return None;
     }
-    if commands::is_built_in(written) || STAND_INS.contains(&name) || may_be_module(cx.body, call) {
+    if words::STAND_INS.contains(&name) || may_be_module(cx.body, call) {
         return None;
     }
     let names = cx.item.names();
@@ -198,7 +185,10 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
     let is_foreign = if has_prefix {
         needs_namesake_plugin(cx.item)
     } else {
-        english::has(english::sentence(cx.body, &call.name), FROM_ELSEWHERE)
+        english::has(
+            english::sentence(cx.body, &call.name),
+            words::FROM_ELSEWHERE,
+        )
     };
     if is_foreign || names.has(name) {
         return None;
@@ -209,7 +199,7 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
         || is_order(cx.body, call)
         || english::has(
             &english::words_before(cx.body, &call.name, ORDER_REACH),
-            ORDERS,
+            words::ORDERS,
         );
     Some(unknown(cx, call, remedy).note_if(!is_used))
 }
@@ -235,7 +225,7 @@ fn is_invoked(body: &Document, call: &Call) -> bool {
 fn may_be_module(body: &Document, call: &Call) -> bool {
     let prefix = body.slice(&call.name).split_once(':').map(|parts| parts.0);
     call.form == CallForm::Prose
-        && prefix.is_some_and(|prefix| MODULE_PREFIXES.contains(&prefix))
+        && prefix.is_some_and(|prefix| words::MODULE_PREFIXES.contains(&prefix))
         && !english::has(english::sentence(body, &call.name), &["skill"])
 }
 
@@ -272,23 +262,23 @@ fn is_order(body: &Document, call: &Call) -> bool {
     let lead_in = english::lead_in(body, call.name.start);
     let before = english::words_before(body, &call.name, CLAUSE_REACH);
     let clause = before.rsplit([',', ';']).next().unwrap_or_default();
-    if english::has(sentence, LEFT_TO_USER)
-        || english::has(lead_in, LEFT_TO_USER)
-        || english::has(clause, NOT_THE_MODELS)
+    if english::has(sentence, words::LEFT_TO_USER)
+        || english::has(lead_in, words::LEFT_TO_USER)
+        || english::has(clause, words::NOT_THE_MODELS)
     {
         return false;
     }
     let verbs = english::words_before(body, &call.name, ORDER_REACH);
     match call.form {
         CallForm::Tool | CallForm::Subagent => true,
-        CallForm::Scoped => false,
-        CallForm::Prose => english::has(&verbs, ORDERS),
+        CallForm::NamedAgent | CallForm::Scoped => false,
+        CallForm::Prose => english::has(&verbs, words::ORDERS),
         // A plain "run `/pack`" is as often said to the user.
         CallForm::Slash => english::has(&verbs, &["invoke", "call", "then run", "now run"]),
         CallForm::Step => {
             let heading = body.markdown().heading_above(call.name.start);
             let mut granted = grants::declared(body).into_iter();
-            heading.is_none_or(|heading| !english::has(&heading.text, FOR_LATER))
+            heading.is_none_or(|heading| !english::has(&heading.text, words::FOR_LATER))
                 && (granted.any(|grant| grant.text == "Skill")
                     || english::has(lead_in, &["invoke"]))
         }
@@ -302,5 +292,7 @@ fn is_meant(body: &Document, call: &Call) -> bool {
         Some(block) => call.form != CallForm::Tool || matches!(block.language(), "md" | "markdown"),
         None => markdown.in_comment(at),
     };
-    !in_sample && !path_refs::is_illustration(body, &call.name)
+    !in_sample
+        && !path_refs::is_illustration(body, &call.name)
+        && !cues::is_disowned(body, &call.name)
 }

@@ -10,16 +10,14 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 pub use self::anchors::ANCHOR_BROKEN;
-use super::mentions::{cues, steps};
-use super::path_refs::{self, PATH_SHOWN, PROJECT_FOLDERS, Target};
+use super::mentions::proof::{self, Proof};
+use super::mentions::{cues, history_words, steps};
+use super::path_refs::{self, PATH_SHOWN, Target};
 use super::prelude::*;
 use crate::syntax::edit::Edit;
 use crate::syntax::markdown::Link;
 use crate::workspace::{BODY, Item, Lookup};
 
-/// `example.com` is a site, not a file.
-const DOMAIN_ENDINGS: &[&str] = &["com", "org", "io", "net"];
-const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp"];
 /// More after the last dot is not a file's extension. In bytes.
 const LONGEST_EXTENSION: usize = 6;
 /// How many links of a body are searched for one to a given file.
@@ -40,7 +38,7 @@ pub static LINK_BROKEN: Rule = Rule {
         skill writes, and a link in a README or in a reference that was copied from elsewhere.",
     source: COMMONMARK,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[
         Body("See [the notes](references/notes.md)."),
@@ -78,6 +76,14 @@ fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item =
         let lookup = looked_up
             .entry(&link.target)
             .or_insert_with(|| target.look_up_in_clone(item, document));
+        if *lookup == Lookup::Missing
+            && let Some(hit) = stale(item, document, link, &written, &target)
+        {
+            return Some(hit);
+        }
+        if path_refs::is_stand_in(target.path) {
+            return None;
+        }
         let hit = match lookup {
             Lookup::Missing => missing(item, document, link, &target)?,
             Lookup::Ignored => only_here(missing(item, document, link, &target)?, target.path),
@@ -89,13 +95,40 @@ fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item =
             _ => near_miss(document, link, target.path, lookup)?,
         };
         // Without a file of its own a skill cannot do its work. Others are only pointed out.
-        let is_needed = item.is_body(document) && !target.path.starts_with("../");
+        let is_needed =
+            item.location.is_skill() && item.is_body(document) && !target.path.starts_with("../");
         let is_idle = is_image(document, link)
             || is_of_another_work(item, document, &target)
             || (matches!(lookup, Lookup::Missing | Lookup::Ignored)
                 && (made.contains(&*link.target) || !is_relied_on(item, document, link, &target)));
         Some(hit.about(written).warning_if(!is_needed).note_if(is_idle))
     })
+}
+
+/// The hit for a link to a path that git had.
+fn stale(
+    item: &Item<'_>,
+    document: &Document,
+    link: &Link,
+    written: &str,
+    target: &Target<'_>,
+) -> Option<Hit> {
+    if path_refs::is_sample(document) || target.is_elsewhere(item) {
+        return None;
+    }
+    let Proof::Gone { gone, start } = proof::in_history(item, document, target)? else {
+        return None;
+    };
+    let (message, remedy) = history_words(item, written, target, &gone, &start);
+    let is_own = item.location.is_skill()
+        && item.is_body(document)
+        && start == item.folder()
+        && !target.path.starts_with("../");
+    let hit = Hit::new(document, link.span.clone(), message, remedy).about(written);
+    Some(hit.warning_if(!is_own).note_if(
+        is_image(document, link)
+            || !(item.is_body(document) || path_refs::is_for_the_agent(document)),
+    ))
 }
 
 /// The hit for a missing file, in the words for one that git ignores. A build may make it.
@@ -118,6 +151,13 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
         || target.path.ends_with(BODY)
         || steps::is_material(target.path)
         || (climbs < depth && !may_be_the_projects(item, target));
+    // A project's own link leads into that project.
+    if item.location.project().is_some() && item.is_body(document) && climbs > 0 {
+        return true;
+    }
+    if !item.location.is_skill() {
+        return climbs > 0 && is_of_skills;
+    }
     if !is_of_skills && path_to_sibling(item, document, target).is_none() {
         return steps::is_sent_outside(document, &link.span);
     }
@@ -142,7 +182,8 @@ fn made_files(document: &Document) -> HashSet<&str> {
 /// A picture is for people. An agent reads on without it.
 fn is_image(document: &Document, link: &Link) -> bool {
     let extension = link.target.rsplit('.').next().unwrap_or_default();
-    document.slice(&link.span).starts_with('!') || english::is_any(extension, IMAGE_EXTENSIONS)
+    document.slice(&link.span).starts_with('!')
+        || english::is_any(extension, words::IMAGE_EXTENSIONS)
 }
 
 /// Whether a reference's link belongs to the site that it was copied from, or to a project.
@@ -262,7 +303,8 @@ fn has_file_extension(path: &str) -> bool {
     let Some(extension) = Path::new(path).extension() else {
         return false;
     };
-    extension.len() <= LONGEST_EXTENSION && !DOMAIN_ENDINGS.iter().any(|end| extension == *end)
+    extension.len() <= LONGEST_EXTENSION
+        && !words::DOMAIN_ENDINGS.iter().any(|end| extension == *end)
 }
 
 /// Whether the path starts in a folder that the skill lacks, and that a project or a site has.
@@ -270,7 +312,8 @@ fn leads_into_project(item: &Item<'_>, target: &Target<'_>) -> bool {
     let Some(first) = target.first_folder() else {
         return false;
     };
-    let is_foreign = PROJECT_FOLDERS.contains(&first) || (first.contains('.') && first != "..");
+    let is_foreign =
+        words::PROJECT_FOLDERS.contains(&first) || (first.contains('.') && first != "..");
     target.base.is_none() && is_foreign && !item.folders.holds(item.folder(), first)
 }
 

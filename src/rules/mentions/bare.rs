@@ -2,21 +2,16 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{absence, cues, reach, steps};
+use super::{absence, cues, history_words, steps};
 use crate::fs::paths;
-use crate::rules::path_refs::{self, PROJECT_FOLDERS, Target, USUAL_FOLDERS};
+use crate::rules::path_refs::{self, Target};
 use crate::rules::prelude::*;
+use crate::rules::scripts;
 use crate::syntax::text;
 use crate::workspace::{Item, Lookup, is_markdown};
 
-/// What the files that a skill lists end in.
-#[rustfmt::skip]
-const EXTENSIONS: &[&str] = &[
-    "md", "txt", "py", "sh", "js", "mjs", "ts", "rb", "ps1", "sql", "json", "yaml", "yml", "toml",
-    "csv", "xml", "html", "css", "tex", "pdf", "png", "svg", "docx", "xlsx", "pptx",
-];
 /// How many of a skill's scripts and other files are searched for a name that they may write.
 const FILES_SEARCHED: usize = 50;
 /// How many headings are searched for the one that holds another.
@@ -55,7 +50,7 @@ fn is_file_name(written: &str) -> bool {
     let Some((stem, extension)) = written.rsplit_once('.') else {
         return false;
     };
-    english::is_any(extension, EXTENSIONS)
+    english::is_any(extension, words::FILE_EXTENSIONS)
         && stem.starts_with(char::is_alphanumeric)
         && stem.chars().all(references::is_path_character)
 }
@@ -69,10 +64,6 @@ struct Search<'a> {
     by_lower_case: HashMap<String, &'a Path>,
     /// The names that the body gives with a folder.
     with_folder: HashSet<&'a str>,
-    /// The words in the names of its references.
-    reference_words: OnceCell<HashSet<String>>,
-    /// The same, of those that nothing leads to.
-    unclaimed_words: OnceCell<HashSet<String>>,
     /// The names that its scripts hold, in lower case.
     in_scripts: OnceCell<HashSet<String>>,
 }
@@ -91,8 +82,6 @@ impl<'a> Search<'a> {
             names,
             by_lower_case,
             with_folder,
-            reference_words: OnceCell::new(),
-            unclaimed_words: OnceCell::new(),
             in_scripts: OnceCell::new(),
         }
     }
@@ -102,11 +91,12 @@ impl<'a> Search<'a> {
         if self.names.contains(name) || Path::new(name) == body.path {
             return None;
         }
-        let target = Target::of(item, name)?;
+        let target = Target::of(item, name).filter(|_| !path_refs::is_stand_in(name))?;
         let mut found = None;
         for span in spans {
             found = self
                 .listed(name, span)
+                .or_else(|| self.removed(name, span))
                 .or_else(|| self.pointed_to(name, span));
             if found.is_some() {
                 break;
@@ -147,26 +137,33 @@ impl<'a> Search<'a> {
         let body = &self.item.body;
         let lower = name.to_lowercase();
         if self.by_lower_case.contains_key(&lower) {
-            let is_used = cues::is_to_be_read(body, span)
-                || cues::is_said_to_hold_text(body, span)
-                || cues::is_told_to_run(body, span)
-                || opens_item(body, span);
             let is_usual = english::is_any(name, &["README.md", "AGENTS.md", "CLAUDE.md"]);
-            return self
-                .in_other_case(name, span)
-                .filter(|_| is_used && !is_usual);
+            return self.in_other_case(name, span).filter(|_| !is_usual);
         }
         let stem = lower.strip_suffix(".md")?;
         if path_refs::is_project_document(Path::new(name)) {
             return None;
         }
-        if !cues::is_said_to_hold_text(body, span) {
-            return None;
-        }
         let sibling = stem.replace('_', "-");
         let is_now_a_skill = sibling != stem && self.item.names().sibling(&sibling).is_some();
-        let has_moved = is_now_a_skill || self.resembles_unclaimed(stem);
-        if !(has_moved || cues::is_pointed_to(body, span)) || self.in_scripts().contains(&lower) {
+        if !(is_now_a_skill || cues::is_pointed_to(body, span))
+            || self.in_scripts().contains(&lower)
+        {
+            return None;
+        }
+        // A name alone may mean a file anywhere in what the skill speaks of.
+        let top = self
+            .item
+            .location
+            .project()
+            .or(self.item.location.plugin_root());
+        if top.is_some_and(|top| {
+            self.item
+                .workspace
+                .namesakes(&top.join(name))
+                .iter()
+                .any(|file| file.starts_with(top))
+        }) {
             return None;
         }
         let remedy = if is_now_a_skill {
@@ -174,8 +171,33 @@ impl<'a> Search<'a> {
         } else {
             "Name a file that the skill has, or say where this one is.".to_owned()
         };
-        let is_needed = has_moved || steps::is_sent_to(body, span);
-        Some(Hit::new(body, span.clone(), absence("skill", name), remedy).note_if(!is_needed))
+        Some(
+            Hit::new(body, span.clone(), absence("skill", name), remedy)
+                .note_if(steps::is_citation(body, span)),
+        )
+    }
+
+    /// A name that the skill's folder, or one of its usual folders, had.
+    fn removed(&self, name: &str, span: &Span) -> Option<Hit> {
+        let item = self.item;
+        let is_own_kind = name.ends_with(".md") || scripts::may_be_script(name);
+        if !is_own_kind
+            || path_refs::is_project_document(Path::new(name))
+            || !item.body.markdown().in_code_span(span.start)
+        {
+            return None;
+        }
+        let gone = ["", "references", "scripts"]
+            .iter()
+            .find_map(|folder| item.workspace.gone(&item.folder().join(folder).join(name)))?;
+        if gone.now_at.as_ref().is_some_and(|file| {
+            file.ends_with(name) && !file.starts_with(item.location.namespace())
+        }) {
+            return None;
+        }
+        let (message, remedy) =
+            history_words(item, name, &Target::of(item, name)?, &gone, item.folder());
+        Some(Hit::new(&item.body, span.clone(), message, remedy))
     }
 
     fn in_other_case(&self, name: &str, span: &Span) -> Option<Hit> {
@@ -186,24 +208,6 @@ impl<'a> Search<'a> {
         }
         let (message, remedy) = path_refs::near_miss(&Lookup::OtherCase(paths::show(file)), name)?;
         Some(Hit::new(&self.item.body, span.clone(), message, remedy))
-    }
-
-    /// Whether `stem` may be the old name of a reference that nothing leads to.
-    fn resembles_unclaimed(&self, stem: &str) -> bool {
-        let item = self.item;
-        let words: Vec<String> = english::words(stem).map(singular).collect();
-        let all = self.reference_words.get_or_init(|| {
-            let files = item.bundle().files.iter();
-            words_in_names(files.filter(|file| is_markdown(file)).map(PathBuf::as_path))
-        });
-        // Finding what nothing leads to takes a pass over every reference, so it comes last.
-        if !words.iter().any(|word| all.contains(word)) {
-            return false;
-        }
-        let unclaimed = self
-            .unclaimed_words
-            .get_or_init(|| words_in_names(reach::unreferenced_pages(item)));
-        words.iter().any(|word| unclaimed.contains(word))
     }
 
     fn in_scripts(&self) -> &HashSet<String> {
@@ -220,19 +224,6 @@ impl<'a> Search<'a> {
     }
 }
 
-fn words_in_names<'p>(files: impl IntoIterator<Item = &'p Path>) -> HashSet<String> {
-    let mut words = HashSet::new();
-    for file in files {
-        let stem = paths::show(file.file_stem().unwrap_or_default());
-        words.extend(english::words(&stem).map(singular));
-    }
-    words
-}
-
-fn singular(word: &str) -> String {
-    word.trim_end_matches(['s', 'S']).to_lowercase()
-}
-
 /// False in a link, which has its own rule, and in a block, a comment or an example.
 fn is_instruction(body: &Document, span: &Span) -> bool {
     let markdown = body.markdown();
@@ -241,12 +232,14 @@ fn is_instruction(body: &Document, span: &Span) -> bool {
         && markdown.block_at(span.start).is_none()
         && !markdown.in_comment(span.start)
         && !path_refs::is_illustration(body, span)
+        && !cues::is_disowned(body, span)
 }
 
 /// Whether this mention shows that the file is made as the skill runs, or is somebody else's.
 fn is_not_bundled(item: &Item<'_>, span: &Span) -> bool {
     let body = &item.body;
     cues::is_to_be_made(body, span)
+        || cues::may_be_absent(body, span)
         || cues::is_anothers(body, span)
         || cues::holding_skill(body, span).is_some_and(|name| name != item.location.name())
 }
@@ -296,10 +289,10 @@ fn titled_folder(item: &Item<'_>, title: &str) -> Option<String> {
         ),
         None => (title.trim_end_matches(':').to_lowercase(), false),
     };
-    let is_usual = USUAL_FOLDERS.contains(&folder.as_str());
+    let is_usual = words::USUAL_FOLDERS.contains(&folder.as_str());
     let is_held = item.folders.holds(item.folder(), &folder);
     let is_own = if is_path {
-        is_usual || (is_held && !PROJECT_FOLDERS.contains(&folder.as_str()))
+        is_usual || (is_held && !words::PROJECT_FOLDERS.contains(&folder.as_str()))
     } else {
         is_usual && is_held
     };

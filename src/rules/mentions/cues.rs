@@ -1,66 +1,11 @@
-//! What the words before a path say is to be done with it.
+//! The words around a path or a name that say it is not one to follow.
 
 use crate::syntax::english::{sentence, sentence_before, words_before};
 use crate::syntax::{Document, Span, english};
+use crate::words;
 
-/// What sends the agent to read a file.
-const READING: &[&str] = &["see", "read", "refer", "reference", "load", "follow"];
-/// What sends it to a document that the author has at hand. "Read" is as often said of the user's.
-const POINTING: &[&str] = &["see", "refer to", "consult"];
-/// What points to one too, if its name is set off as code or in bold.
-#[rustfmt::skip]
-const DESCRIBING: &[&str] = &[
-    "documented in", "described in", "detailed in", "explained in", "covered in",
-];
-/// What says that a file has some text, and may be said of any file.
-const HOLDING: &[&str] = &[
-    "is in",
-    "are in",
-    "listed in",
-    "defined in",
-    "found in",
-    "check",
-];
-/// What sends it to run or use one.
-#[rustfmt::skip]
-const RUNNING: &[&str] = &[
-    "run", "use", "execute", "call", "copy", "template", "with", "using", "via",
-];
-/// What tells it to make one.
-#[rustfmt::skip]
-const MAKING: &[&str] = &[
-    "create", "creates", "write", "writes", "save", "saves", "saved", "generate", "generates",
-    "generated", "move", "add", "paste",
-];
-/// In "create it from X", X is not what is made.
-#[rustfmt::skip]
-const SOURCES: &[&str] = &[
-    "see", "read", "run", "using", "with", "from", "following", "per", "by", "via", "like",
-];
-/// What comes before the file that a command writes.
-const OUTPUT_MARKS: &[&str] = &[">", ">>", "-o", "--out", "--output", "touch", "tee"];
-/// What a command starts with, in a block that names no language.
-#[rustfmt::skip]
-const COMMANDS: &[&str] = &[
-    "python", "python3", "bash", "sh", "node", "bun", "uv", "cat", "source", "Read",
-];
-/// What the everyday commands of a project start with.
-#[rustfmt::skip]
-const PROJECT_COMMANDS: &[&str] = &[
-    "pytest", "docker", "kubectl", "helm", "make", "terraform", "npm run", "npm test", "yarn",
-    "pnpm", "cargo", "go test", "mvn", "gradle", "manage.py",
-];
-/// What gives a file to the user's project.
-#[rustfmt::skip]
-const PROJECT_OWNERS: &[&str] = &[
-    "your project", "your repo", "your repository", "the project's", "the repo's",
-    "the repository's", "user's project", "user's repo", "project root", "repo root",
-    "repository root", "in the project", "in the repo", "in the repository", "target repo",
-];
-/// What comes before "skill" when no other skill is meant.
-const OWN_SKILL: &[&str] = &[
-    "this", "the", "a", "same", "current", "each", "your", "my", "of",
-];
+/// How far above a row its table's header is looked for, in bytes.
+const TABLE_REACH: usize = 4000;
 /// How much of a block is searched for the commands of a project, on each side, in bytes.
 const BLOCK_REACH: usize = 1000;
 /// What comes before a file that has an owner.
@@ -69,22 +14,14 @@ const POSSESSIVES: &[&str] = &["'s", "’s", " its", "(its", " their"];
 const VERB_REACH: usize = 5;
 
 pub fn is_to_be_read(body: &Document, span: &Span) -> bool {
-    english::has(sentence_before(body, span), READING)
+    english::has(sentence_before(body, span), words::READING)
 }
 
 /// Whether a verb just before the path points to it, as in "see X".
 pub fn is_pointed_to(body: &Document, span: &Span) -> bool {
     let before = words_before(body, span, VERB_REACH);
-    english::has(&before, POINTING)
-        || (before.ends_with(['`', '*']) && english::has(&before, DESCRIBING))
-}
-
-/// Whether the words just before the path say that there is something to read in it.
-pub fn is_said_to_hold_text(body: &Document, span: &Span) -> bool {
-    let before = words_before(body, span, VERB_REACH);
-    [POINTING, DESCRIBING, READING, HOLDING]
-        .iter()
-        .any(|cues| english::has(&before, cues))
+    english::has(&before, words::POINTING)
+        || (before.ends_with(['`', '*']) && english::has(&before, words::DESCRIBING))
 }
 
 /// Whether a verb just before the path says to run or use it.
@@ -101,36 +38,65 @@ pub fn is_in_code_with_more(body: &Document, span: &Span) -> bool {
         && !(body.text[..span.start].ends_with('`') && body.text[span.end..].starts_with('`'))
 }
 
-/// True too for a path that is part of a longer command, or that opens its sentence.
-pub fn is_to_be_run(body: &Document, span: &Span) -> bool {
+/// Whether the text allows that the file is not there.
+pub fn may_be_absent(body: &Document, span: &Span) -> bool {
+    let near = [english::lead_in(body, span.start), sentence(body, span)];
+    near.iter()
+        .any(|text| english::has(text, words::CONDITIONS) && english::has(text, words::PRESENCE))
+}
+
+/// Whether it is named as gone, or only to be forbidden: in its sentence, under its heading or in
+/// a table of old and new.
+pub fn is_disowned(body: &Document, span: &Span) -> bool {
+    // A word in the path itself says nothing.
     let before = sentence_before(body, span);
-    let is_alone_in_code_span = before.ends_with('`') && body.text[span.end..].starts_with('`');
-    !is_alone_in_code_span
-        || english::words(before).next().is_none()
-        || english::has(before, RUNNING)
+    let after = &sentence(body, span)[before.len() + span.len()..];
+    let prose = |text: &str| {
+        text.split_whitespace()
+            .filter(|word| !word.contains('/'))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let heading = body.markdown().heading_above(span.start);
+    english::has(&prose(before), words::OF_THE_PAST)
+        || english::has(&prose(after), words::OF_THE_PAST)
+        || english::has(&words_before(body, span, VERB_REACH), words::NEGATIONS)
+        || english::has(table_header(body, span), words::OLD_COLUMNS)
+        || heading.is_some_and(|heading| english::has(&heading.text, words::PAST_TITLES))
+}
+
+/// The first row of the table that holds `span`. Outside a table, nothing.
+fn table_header<'a>(body: &'a Document, span: &Span) -> &'a str {
+    let earliest = body
+        .text
+        .ceil_char_boundary(span.start.saturating_sub(TABLE_REACH));
+    let rows = body.text[earliest..span.start]
+        .rsplit('\n')
+        .take_while(|line| line.trim_start().starts_with('|'));
+    rows.last().unwrap_or_default()
 }
 
 /// Whether the path is where something is to be written.
 pub fn is_to_be_made(body: &Document, span: &Span) -> bool {
     let before = sentence_before(body, span).trim_end_matches(['`', ' ', '"', '\'', '=']);
     let last_word = before.split_whitespace().next_back().unwrap_or_default();
-    if OUTPUT_MARKS.contains(&last_word) {
+    if words::OUTPUT_MARKS.contains(&last_word) {
         return true;
     }
     if body.markdown().block_at(span.start).is_some() {
         return false;
     }
     ends_with_making(before)
-        || (before.contains('→') && english::has(english::lead_in(body, span.start), MAKING))
+        || (before.contains('→') && english::has(english::lead_in(body, span.start), words::MAKING))
 }
 
 /// Whether the cue nearest to the end of `text` is a verb of making.
 fn ends_with_making(text: &str) -> bool {
     for word in text.split_whitespace().rev().take(VERB_REACH) {
-        if english::has(word, MAKING) {
+        if english::has(word, words::MAKING) {
             return true;
         }
-        if english::has(word, SOURCES) {
+        if english::has(word, words::SOURCES) {
             return false;
         }
     }
@@ -145,7 +111,7 @@ pub fn is_anothers(body: &Document, span: &Span) -> bool {
     }
     POSSESSIVES.iter().any(|end| before.ends_with(end))
         || follows_name(body, span)
-        || english::has(sentence(body, span), PROJECT_OWNERS)
+        || english::has(sentence(body, span), words::PROJECT_OWNERS)
 }
 
 /// As in "see `log-book` REFERENCE.md".
@@ -167,7 +133,7 @@ pub fn holding_skill<'a>(body: &'a Document, span: &Span) -> Option<&'a str> {
         let has_preposition = words
             .take(2)
             .any(|word| english::is_any(word, &["in", "from", "of"]));
-        if (is_name || has_preposition) && !english::is_any(name, OWN_SKILL) {
+        if (is_name || has_preposition) && !english::is_any(name, words::OWN_SKILL) {
             return Some(name);
         }
     }
@@ -181,12 +147,12 @@ fn name_pointed_to<'a>(body: &'a Document, span: &Span) -> Option<&'a str> {
     let (verbs, name) = before.strip_suffix('`')?.rsplit_once('`')?;
     let is_name = name.contains('-') && !name.contains(['.', '/', ' ']);
     let verb = english::words(verbs).last()?;
-    Some(name).filter(|_| is_name && english::is_any(verb, READING))
+    Some(name).filter(|_| is_name && english::is_any(verb, words::READING))
 }
 
 /// Whether the path is in a block of the commands that any project has.
 pub fn is_among_project_commands(body: &Document, span: &Span) -> bool {
-    english::has(block_around(body, span), PROJECT_COMMANDS)
+    english::has(block_around(body, span), words::PROJECT_COMMANDS)
 }
 
 /// The part of a block of code that is near `span`. Outside a block, nothing.
@@ -201,5 +167,5 @@ pub fn block_around<'a>(body: &'a Document, span: &Span) -> &'a str {
 
 pub fn is_in_command(body: &Document, span: &Span) -> bool {
     let first_word = english::line_of(body, span).split_whitespace().next();
-    first_word.is_some_and(|word| COMMANDS.contains(&word))
+    first_word.is_some_and(|word| words::COMMANDS.contains(&word))
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{cues, is_instruction, steps};
+use super::{cues, steps};
 use crate::fs::{FileKind, paths};
-use crate::rules::path_refs::{self, PATH_SHOWN, PROJECT_FOLDERS, Target};
+use crate::rules::path_refs::{self, PATH_SHOWN, Target};
 use crate::rules::prelude::*;
 use crate::rules::scripts;
 use crate::workspace::{Item, Lookup, is_markdown};
@@ -23,7 +23,7 @@ pub static PATH_NOT_INSTALLED: Rule = Rule {
         pointer to more detail in another folder.",
     source: "Claude Code's documentation of plugins",
     evidence: Pattern,
-    kinds: PROMPTS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[
         At("kit/skills/tidy/SKILL.md"),
@@ -58,7 +58,9 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
         if Path::new(written).extension().is_none() || settled.contains(written) {
             continue;
         }
-        let Some(target) = Target::of(item, written) else {
+        let Some(target) =
+            Target::of(item, written).filter(|target| !path_refs::is_stand_in(target.path))
+        else {
             continue;
         };
         let Some((message, remedy)) = fault(item, root, &target) else {
@@ -153,7 +155,7 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
     let first = target.first_folder()?;
     // A skill that reads a plugin's manifest is one for work on that plugin.
     let is_hidden = first.starts_with('.') || target.path.contains("/.");
-    if is_hidden || PROJECT_FOLDERS.contains(&first) {
+    if is_hidden || words::PROJECT_FOLDERS.contains(&first) {
         return None;
     }
     let mut above = item.location.folder.iter().rev().skip(1);
@@ -181,9 +183,18 @@ fn is_followed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
         || cues::is_told_to_run(body, span)
         || cues::is_in_command(body, span)
         || target.path.contains("../");
-    (is_link || (is_used && is_instruction(body, span, target)))
+    (is_link || (is_used && is_instruction(body, span)))
         && !path_refs::is_illustration(body, span)
         && !cues::is_to_be_made(body, span)
         && !cues::is_anothers(body, span)
         && !english::has(cues::block_around(body, span), &["cd", "git clone"])
+}
+
+/// False in a link, a comment or a sample of a file.
+fn is_instruction(body: &Document, span: &Span) -> bool {
+    let markdown = body.markdown();
+    let is_sample = markdown.block_at(span.start).is_some_and(|block| {
+        !path_refs::is_shell(block.language()) && !cues::is_in_command(body, span)
+    });
+    !is_sample && !markdown.in_link(span.start) && !markdown.in_comment(span.start)
 }

@@ -1,45 +1,45 @@
-//! Paths that are named in code or prose, not linked.
+//! Paths that are named in code or prose, not linked. A `proof` raises one, and the `cues` around
+//! it may only silence it.
 
 mod bare;
 pub mod cues;
 mod installed;
+pub mod proof;
 pub mod reach;
 pub mod steps;
 
-use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::Path;
 
 pub use self::bare::opens_item;
 pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
-use super::path_refs::{self, PROJECT_FOLDERS, Target};
+use self::proof::Proof;
+use super::path_refs::{self, PATH_SHOWN, Target};
 use super::prelude::*;
 use super::scripts;
-use crate::agent::claude_code::variables::{BASE_DIR, PLUGIN_ROOT, PLUGIN_ROOT_PREFIX, SKILL_DIR};
-use crate::fs::FileKind;
-use crate::workspace::{BODY, Item, Lookup};
+use crate::agent::claude_code::variables::{BASE_DIR, PLUGIN_ROOT, SKILL_DIR};
+use crate::fs::{FileKind, paths};
+use crate::workspace::{Gone, Item, Lookup};
 
-/// How many hyphenated words of a body are tried as the names of other skills.
-const NAMES_TRIED: usize = 2000;
-/// How many such skills are searched for a file.
-const MOST_NEIGHBOURS: usize = 50;
+/// How many different paths of one file are looked up.
+const MOST_PATHS: usize = 2000;
 
 pub static PATH_MISSING: Rule = Rule {
     id: "path-missing",
-    summary: "A bundled file that `SKILL.md` names is not there",
-    should_be: "Every bundled file that is named exists",
-    explanation: "The agent is told to read or run a file that the skill does not carry. A path \
-        counts when it follows `${CLAUDE_SKILL_DIR}/`, or starts with one of the skill's own \
-        folders. A bare name counts when it is listed under such a folder's heading, when it \
-        differs from a bundled file in letter case, or when it is a Markdown file that the agent \
-        is told to see and that nothing makes. Examples, files that the skill is to create, \
-        another skill's files and the user's own `scripts/verify.sh` are left alone, but a \
-        script to run counts if the skill has it in another folder. Outside the skill's usual folders it is a \
-        warning only where the agent is told to read, run or see the file, and otherwise a note. \
-        A file in a list of files to read if they exist is a note too.",
-    source: "The files on disk",
+    summary: "A path that an agent is given leads to no file",
+    should_be: "Every file that is named exists",
+    explanation: "A path in a skill, one of its references, a command or a subagent counts when it \
+        leads nowhere and there is evidence that it should: git's history had it, a file of that \
+        name is nearby, or it starts at a variable, at `@`, in one of the skill's own folders or \
+        in `.claude`. History counts for any path in a project's own files, and in a shipped one \
+        only for what is shipped with it. A bare name counts when the skill had it, when it is \
+        listed under the heading of one of its folders, when it differs from a bundled file in \
+        letter case, or when it is a Markdown file that the agent is told to see. Words may then \
+        silence it: an example, a file that is to be made or may be absent, one that is said to \
+        be gone, and one that is said to be another's.",
+    source: "The files on disk, and git's history",
     evidence: Pattern,
-    kinds: PROMPTS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[
         Body("Read `references/plan.md` first."),
@@ -50,174 +50,263 @@ pub static PATH_MISSING: Rule = Rule {
 };
 
 fn missing_paths(cx: &Context<'_>) -> Vec<Hit> {
-    let mut search = Search::new(cx.item);
-    let is_skill = cx.item.kind() == Kind::Skill;
-    // Anything else has no folder of its own, so only a path from the plugin's top is bundled.
-    let paths = cx
-        .body
-        .paths_with_folder()
-        .filter(|span| is_skill || cx.body.slice(span).starts_with(PLUGIN_ROOT_PREFIX));
-    let mut found = hits(paths.filter_map(|span| search.check(span)));
-    if is_skill {
+    let mut found = Vec::new();
+    for document in path_refs::instructions(cx.item) {
+        let mentions = mentions_by_path(document);
+        found.extend(
+            mentions
+                .iter()
+                .filter_map(|(written, spans)| dead_path(cx.item, document, written, spans)),
+        );
+    }
+    if cx.item.location.is_skill() {
         found.extend(bare::missing_names(cx.item));
     }
     scripts::less_not_found(cx, found)
 }
 
-/// One pass over the paths in a body.
-struct Search<'a> {
-    item: &'a Item<'a>,
-    /// The paths that need no second look, wherever they stand.
-    settled: HashSet<&'a str>,
-    /// The folders of the skills beside this one that its body names.
-    neighbours: OnceCell<Vec<PathBuf>>,
+/// Each path as it is written, less any place in the file, with where it stands.
+fn mentions_by_path(document: &Document) -> Vec<(&str, Vec<Span>)> {
+    let mut mentions: Vec<(&str, Vec<Span>)> = Vec::new();
+    let mut indices = HashMap::new();
+    for span in document.paths() {
+        let written = path_refs::without_place(document.slice(span));
+        if path_refs::may_name_a_file(written) && indices.len() < MOST_PATHS {
+            let index = *indices.entry(written).or_insert(mentions.len());
+            if index == mentions.len() {
+                mentions.push((written, Vec::new()));
+            }
+            mentions[index].1.push(span.clone());
+        }
+    }
+    mentions
 }
 
-impl<'a> Search<'a> {
-    fn new(item: &'a Item<'a>) -> Self {
-        Self {
-            item,
-            settled: HashSet::new(),
-            neighbours: OnceCell::new(),
-        }
+/// The hit on the first mention of a path that nothing silences.
+fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]) -> Option<Hit> {
+    let target = Target::of(item, written)?;
+    let path = target.path;
+    let lookup = target.look_up_in_clone(item, document);
+    if matches!(lookup, Lookup::Found(_) | Lookup::Unknown)
+        || target.is_elsewhere(item)
+        || path_refs::is_dangling_reference(item, &lookup, path)
+    {
+        return None;
     }
-
-    fn check(&mut self, span: Span) -> Option<Hit> {
-        let item = self.item;
-        let body = &item.body;
-        let written = body.slice(&span);
-        let target = Target::of(item, written.split('#').next()?)?;
-        if !could_be_bundled_file(item, &target) || self.settled.contains(written) {
-            return None;
-        }
-        let path = target.path;
-        let lookup = target.look_up_in_clone(item, body);
-        // A file of the user's own, such as a token, is ignored on purpose.
-        let is_only_here =
-            lookup == Lookup::Ignored && (path.ends_with(".md") || scripts::may_be_script(path));
-        let (message, remedy) = if lookup == Lookup::Missing || is_only_here {
-            // Another mention may still claim it, so the path is not settled.
-            if !self.claims_bundled(&target, &span) {
-                return None;
-            }
-            if self.is_absence_explained(&target, &span) {
-                self.settled.insert(written);
-                return None;
-            }
-            let is_plugins = target
-                .base
-                .as_ref()
-                .is_some_and(|base| base != item.folder());
-            let owner = if is_plugins { "plugin" } else { "skill" };
-            let only_here = is_only_here.then(|| path_refs::in_no_clone(path));
-            only_here
-                .or_else(|| wrong_start(item, &target))
-                .unwrap_or_else(|| {
-                    (
-                        absence(owner, path),
-                        path_refs::how_to_fix(item, body, path),
-                    )
-                })
-        } else if let Some(near_miss) = path_refs::near_miss(&lookup, path)
-            && !path_refs::is_dangling_reference(item, &lookup, path)
-        {
-            near_miss
-        } else {
-            self.settled.insert(written);
-            return None;
-        };
-        if !is_instruction(body, &span, &target) {
-            return None;
-        }
-        // A file in one of the skill's usual folders was meant to be there, however it is named.
-        let is_own = target.base.is_some() || target.starts_in_usual_folder();
-        let is_needed = (is_own || steps::is_sent_to(body, &span))
-            && !steps::is_listed_as_optional(body, &span);
-        if is_needed {
-            self.settled.insert(written);
-        }
-        Some(Hit::new(body, span, message, remedy).note_if(!is_needed))
-    }
-
-    /// Whether this mention says that the skill carries the file.
-    fn claims_bundled(&self, target: &Target<'_>, span: &Span) -> bool {
-        let item = self.item;
-        let body = &item.body;
-        if body.slice(span).starts_with(BASE_DIR) && may_be_the_projects(item, target) {
-            return false;
-        }
-        if let Some(base) = &target.base {
-            return base == item.folder()
-                || !path_refs::teaches_plugins(item)
-                || wrong_start(item, target).is_some();
-        }
-        if cues::is_anothers(body, span) {
-            return false;
-        }
-        // A file of that very name shows whose the path is, whatever stands around it.
-        if target.starts_in_usual_folder()
-            && steps::is_ordered(body, span)
-            && path_refs::has_namesake(item, body, target.path)
-        {
-            return true;
-        }
-        if self.is_project_command(span) {
-            return false;
-        }
-        // `references/` is a skill's own word. Any other folder may be in the user's project.
-        match target.first_folder() {
-            Some("references") => {
-                !path_refs::teaches_skills(item) || cues::is_to_be_read(body, span)
-            }
-            // With its verb inside the code span, it is a quotation from some other file.
-            Some("..") => {
-                cues::is_to_be_read(body, span) && !cues::is_in_code_with_more(body, span)
-            }
-            Some(first) if item.folders.holds(item.folder(), first) => {
-                cues::is_to_be_read(body, span) || cues::is_to_be_run(body, span)
-            }
-            Some("assets") => cues::is_to_be_read(body, span),
-            _ => false,
-        }
-    }
-
-    /// Whether the path is among a project's everyday commands, and none of the skill's own.
-    fn is_project_command(&self, span: &Span) -> bool {
-        let item = self.item;
-        let mut words = cues::block_around(&item.body, span).split(references::ends_path);
-        cues::is_among_project_commands(&item.body, span)
-            && !words.any(|word| is_bundled_file(item, word))
-    }
-
-    fn is_absence_explained(&self, target: &Target<'_>, span: &Span) -> bool {
-        let body = &self.item.body;
-        path_refs::is_illustration(body, span)
-            || target.is_elsewhere(self.item)
-            || self.is_a_neighbours(target)
-            || self.is_in_named_skill(target, span)
-            || cues::is_to_be_made(body, span)
-    }
-
-    /// Whether the sentence gives the file to another skill, and that is not known to lack it.
-    fn is_in_named_skill(&self, target: &Target<'_>, span: &Span) -> bool {
-        let item = self.item;
-        let Some(name) = cues::holding_skill(&item.body, span) else {
-            return false;
-        };
-        let folder = item.location.namespace().join(name);
-        target.base.is_none()
-            && (item.names().sibling(name).is_none() || item.folders.holds(&folder, target.path))
-    }
-
-    fn is_a_neighbours(&self, target: &Target<'_>) -> bool {
-        if target.base.is_some() {
-            return false;
-        }
-        let neighbours = self.neighbours.get_or_init(|| named_neighbours(self.item));
-        neighbours
+    let proof = Proof::of(item, document, &target)?;
+    // A file of the user's own, such as a token, is ignored on purpose.
+    let is_private =
+        lookup == Lookup::Ignored && !path.ends_with(".md") && !scripts::may_be_script(path);
+    if is_private
+        || spans
             .iter()
-            .any(|folder| self.item.folders.holds(folder, target.path))
+            .any(|span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span))
+    {
+        return None;
     }
+    let span = spans
+        .iter()
+        .find(|span| is_meant(item, document, span, &target, &proof))?;
+    let (message, remedy) = match (&lookup, &proof) {
+        (Lookup::Ignored, _) => path_refs::in_no_clone(path),
+        (Lookup::Missing, Proof::Gone { gone, start }) => {
+            history_words(item, written, &target, gone, start)
+        }
+        (Lookup::Missing, _) => {
+            wrong_start(item, &target).unwrap_or_else(|| absence_words(item, &target, &proof))
+        }
+        _ => path_refs::near_miss(&lookup, path)?,
+    };
+    Some(Hit::new(document, span.clone(), message, remedy))
+}
+
+/// Whether this mention is one that an agent would follow.
+fn is_meant(
+    item: &Item<'_>,
+    document: &Document,
+    span: &Span,
+    target: &Target<'_>,
+    proof: &Proof,
+) -> bool {
+    let markdown = document.markdown();
+    // A link has its own rule.
+    if markdown.in_link(span.start)
+        || markdown.in_comment(span.start)
+        || document.text[..span.start].ends_with("](")
+        || cues::is_disowned(document, span)
+    {
+        return false;
+    }
+    let language = markdown.block_at(span.start).map(|block| block.language());
+    // In code, `@` attaches nothing.
+    if document.slice(span).starts_with('@') && !markdown.in_prose(span.start) {
+        return false;
+    }
+    if let Proof::Gone { gone, start } = proof {
+        return !names_new_place(document, span, target, gone, start);
+    }
+    let has_base = target.base.is_some();
+    let is_sample = match language {
+        None | Some("" | "text") => false,
+        Some(language) => {
+            !path_refs::is_shell(language)
+                && language != "powershell"
+                && (!has_base || matches!(language, "md" | "markdown" | "json"))
+        }
+    };
+    let is_example =
+        path_refs::is_illustration(document, span) && !is_in_renamed_skill(item, target);
+    if is_sample || is_example || path_refs::is_stand_in(target.path) {
+        return false;
+    }
+    match &target.base {
+        Some(_) if document.slice(span).starts_with(BASE_DIR) => !may_be_the_projects(item, target),
+        Some(base) => {
+            base == item.folder()
+                || !path_refs::teaches_plugins(item)
+                || matches!(proof, Proof::Nearby(_))
+                || wrong_start(item, target).is_some()
+        }
+        None => !is_anothers(item, document, span, target, proof),
+    }
+}
+
+/// Whether the line is about the move itself, or the text says which folder the path starts in.
+fn names_new_place(
+    document: &Document,
+    span: &Span,
+    target: &Target<'_>,
+    gone: &Gone,
+    start: &Path,
+) -> bool {
+    let Some(now) = gone
+        .now_at
+        .as_ref()
+        .map(|file| paths::show_from(file, start))
+    else {
+        return false;
+    };
+    let folder = now
+        .strip_suffix(target.path.trim_start_matches("./"))
+        .filter(|folder| folder.ends_with('/'));
+    english::line_of(document, span).contains(&now)
+        || folder.is_some_and(|folder| {
+            document
+                .text
+                .contains(&format!("cd {}", folder.trim_end_matches('/')))
+        })
+}
+
+/// Whether the path is into `.claude/skills/NAME`, and a skill there has much that name.
+fn is_in_renamed_skill(item: &Item<'_>, target: &Target<'_>) -> bool {
+    let name = target
+        .path
+        .strip_prefix(".claude/skills/")
+        .and_then(|inside| inside.split('/').next());
+    name.and_then(|name| name.rsplit_once('-'))
+        .is_some_and(|(shorter, _)| item.names().sibling(shorter).is_some())
+}
+
+/// Whether a path with no variable is given to the user's project, or to another skill.
+fn is_anothers(
+    item: &Item<'_>,
+    document: &Document,
+    span: &Span,
+    target: &Target<'_>,
+    proof: &Proof,
+) -> bool {
+    let is_bundled = |word: &str| {
+        Target::of(item, word)
+            .is_some_and(|other| other.look_up(item, document).0 == Lookup::Found(FileKind::File))
+    };
+    let is_in_bundle = matches!(proof, Proof::Nearby(file) if file.starts_with(item.folder()));
+    let is_project_command = !is_in_bundle
+        && cues::is_among_project_commands(document, span)
+        && !cues::block_around(document, span)
+            .split(references::ends_path)
+            .any(is_bundled);
+    let is_taught =
+        !is_in_bundle && path_refs::teaches_skills(item) && !cues::is_pointed_to(document, span);
+    let names = item.names();
+    let has_it = |name: &str| {
+        names
+            .sibling(name)
+            .is_some_and(|body| item.folders.holds(&body.with_file_name(""), target.path))
+    };
+    let in_named_skill = cues::holding_skill(document, span)
+        .is_some_and(|name| names.sibling(name).is_none() || has_it(name));
+    let mut words = document
+        .text
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
+        .filter(|word| word.trim_matches('-').contains('-'));
+    cues::is_anothers(document, span)
+        || is_project_command
+        || is_taught
+        || in_named_skill
+        || words.by_ref().take(MOST_PATHS).any(has_it)
+}
+
+/// The message and the fix for a path that git had. The new one keeps the form of the old.
+pub fn history_words(
+    item: &Item<'_>,
+    written: &str,
+    target: &Target<'_>,
+    gone: &Gone,
+    start: &Path,
+) -> (String, String) {
+    let (shown, when) = (clip(target.path, PATH_SHOWN), gone.when());
+    let Some(file) = &gone.now_at else {
+        let message = format!("`{shown}` was removed {when}, so the agent finds nothing there");
+        return (
+            message,
+            "Name what took its place, or remove the mention.".to_owned(),
+        );
+    };
+    let variable = written.strip_suffix(target.path).unwrap_or_default();
+    let is_left_behind =
+        !file.starts_with(start) && !target.path.starts_with("../") && variable.is_empty();
+    let from = item
+        .location
+        .project()
+        .filter(|_| is_left_behind)
+        .unwrap_or(start);
+    let slash = if target.path.ends_with('/') { "/" } else { "" };
+    let now = clip(&paths::show_from(file, from), PATH_SHOWN);
+    (
+        format!("`{shown}` was moved {when}, so the agent finds nothing there"),
+        format!("Write `{variable}{now}{slash}`."),
+    )
+}
+
+fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String, String) {
+    let location = item.location;
+    let is_in_skill = match (&target.base, target.first_folder()) {
+        (Some(base), _) => location.is_skill() && base == item.folder(),
+        (None, first) => {
+            location.is_skill()
+                && (target.starts_in_usual_folder()
+                    || first.is_some_and(|first| {
+                        first != ".." && item.folders.holds(item.folder(), first)
+                    }))
+        }
+    };
+    let owner_of =
+        |is_in_skill: bool| match (is_in_skill, location.plugin_root(), location.project()) {
+            (false, Some(top), _) => ("plugin", top),
+            (false, _, Some(top)) => ("project", top),
+            _ => ("skill", item.folder()),
+        };
+    let remedy = match proof {
+        Proof::Nearby(file) => {
+            let (owner, top) = owner_of(location.is_skill() && file.starts_with(item.folder()));
+            format!(
+                "The {owner} has {}: point at that, or add the file.",
+                paths::show_from(file, top)
+            )
+        }
+        _ => "Add the file, or remove the mention.".to_owned(),
+    };
+    (absence(owner_of(is_in_skill).0, target.path), remedy)
 }
 
 /// The message and the fix, if the file is in the skill and the path starts at the plugin's top, or
@@ -253,73 +342,4 @@ fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
 
 fn absence(owner: &str, path: &str) -> String {
     format!("the {owner} has no `{path}`, so the agent is sent to a file that is not there")
-}
-
-fn could_be_bundled_file(item: &Item<'_>, target: &Target<'_>) -> bool {
-    let name = target.path.rsplit('/').next().unwrap_or_default();
-    let is_bare_script =
-        target.base.is_some() && !name.is_empty() && scripts::may_be_script(target.path);
-    if !name.trim_start_matches('.').contains('.') && !is_bare_script {
-        return false;
-    }
-    if target.base.is_some() || target.starts_in_usual_folder() {
-        return true;
-    }
-    // Any other folder may be the project's too, so only a document counts there.
-    match target.first_folder() {
-        Some(first) if name.ends_with(".md") && !PROJECT_FOLDERS.contains(&first) => {
-            first == ".." || (!first.starts_with('.') && item.folders.holds(item.folder(), first))
-        }
-        _ => false,
-    }
-}
-
-fn is_bundled_file(item: &Item<'_>, written: &str) -> bool {
-    match Target::of(item, written) {
-        Some(target) => target.look_up(item, &item.body).0 == Lookup::Found(FileKind::File),
-        None => false,
-    }
-}
-
-fn named_neighbours(item: &Item<'_>) -> Vec<PathBuf> {
-    let text = &item.body.text;
-    let hyphenated: BTreeSet<&str> = text
-        .split(|c: char| !c.is_alphanumeric() && c != '-')
-        .filter(|word| word.trim_matches('-').contains('-'))
-        .collect();
-    let mut neighbours = Vec::new();
-    for name in hyphenated.into_iter().take(NAMES_TRIED) {
-        let folder = item.location.folder.with_file_name(name);
-        if item.workspace.is_file(&folder.join(BODY)) {
-            neighbours.push(folder);
-        }
-        if neighbours.len() == MOST_NEIGHBOURS {
-            break;
-        }
-    }
-    neighbours
-}
-
-/// Whether the path is given to be used, and is not in a link or a sample.
-fn is_instruction(body: &Document, span: &Span, target: &Target<'_>) -> bool {
-    let markdown = body.markdown();
-    if markdown.in_link(span.start) || body.text[..span.start].ends_with("](") {
-        return false;
-    }
-    let has_base = target.base.is_some();
-    let Some(block) = markdown.block_at(span.start) else {
-        if markdown.in_comment(span.start) {
-            return false;
-        }
-        return has_base
-            || markdown.in_code_span(span.start)
-            || cues::is_said_to_hold_text(body, span)
-            || bare::opens_item(body, span);
-    };
-    match block.language() {
-        "sh" | "bash" | "shell" | "zsh" | "console" | "powershell" => true,
-        "md" | "markdown" => false,
-        "" | "text" => has_base || cues::is_in_command(body, span),
-        _ => has_base,
-    }
 }

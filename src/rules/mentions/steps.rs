@@ -1,38 +1,9 @@
 //! Evidence that a step depends on a file. Without it, a finding about the file is a note.
 
 use super::cues;
-use crate::rules::path_refs::USUAL_FOLDERS;
 use crate::syntax::{Document, Span, english};
+use crate::words;
 
-/// What tells the agent to open a file or to run it, and not only where more is said.
-#[rustfmt::skip]
-const ORDERING: &[&str] = &[
-    "read", "load", "follow", "run", "execute", "invoke", "call", "use", "copy", "apply", "open",
-    "consult",
-];
-/// What makes such a verb a description, gives it to another, or denies it.
-const NOT_AN_ORDER: &[&str] = &["by", "via", "see", "is", "are", "not", "never", "don't"];
-/// What sets a remark off at the end of a sentence.
-const ASIDES: &[&str] = &["— see", "– see", "- see", "; see"];
-/// What gives a file as the origin of a claim.
-#[rustfmt::skip]
-const CITING: &[&str] = &[
-    "source:", "sources:", "source**", "based on", "adapted from", "derived from", "taken from",
-    "ported from", "extracted from", "promoted from", "originally", "provenance", "evidence",
-    "rationale", "background", "cf", "see also", "mirrors", "similar to", "inspired by",
-    "modeled on", "modelled on", "same pattern", "used by", "consistent with",
-];
-/// The titles of lists of such files.
-#[rustfmt::skip]
-const CITING_TITLES: &[&str] = &[
-    "related", "see also", "sources", "provenance", "credits", "further reading", "history",
-];
-/// What offers a file for more than the text itself gives.
-#[rustfmt::skip]
-const FOR_MORE: &[&str] = &[
-    "for more", "for details", "for detailed", "for complete", "for the complete", "for full",
-    "for the full", "for further", "for additional", "for background", "for context",
-];
 /// How many words before a path an order may start.
 const ORDER_REACH: usize = 8;
 
@@ -60,12 +31,12 @@ fn follows_order(body: &Document, span: &Span) -> bool {
         .collect();
     let Some(verb) = words
         .iter()
-        .rposition(|word| english::is_any(word, ORDERING))
+        .rposition(|word| english::is_any(word, words::ORDERING))
     else {
         return false;
     };
     let mut from_subject = words[verb.saturating_sub(1)..].iter();
-    !from_subject.any(|word| english::is_any(word, NOT_AN_ORDER))
+    !from_subject.any(|word| english::is_any(word, words::NOT_AN_ORDER))
 }
 
 /// Whether the agent is ordered to the file, or told to see it other than as a source.
@@ -82,12 +53,13 @@ pub fn is_sent_to(body: &Document, span: &Span) -> bool {
 /// Whether the agent is sent to a file that is no skill's own for more than further reading.
 pub fn is_sent_outside(body: &Document, span: &Span) -> bool {
     is_ordered(body, span)
-        || (is_sent_to(body, span) && !english::has(english::sentence(body, span), FOR_MORE))
+        || (is_sent_to(body, span) && !english::has(english::sentence(body, span), words::FOR_MORE))
 }
 
 /// Whether the path passes through a folder in which skills keep what they work from.
 pub fn is_material(path: &str) -> bool {
-    path.split('/').any(|name| USUAL_FOLDERS.contains(&name))
+    path.split('/')
+        .any(|name| words::USUAL_FOLDERS.contains(&name))
 }
 
 /// Whether the path only says where a claim comes from: in an aside, or in a list of sources.
@@ -99,15 +71,9 @@ pub fn is_citation(body: &Document, span: &Span) -> bool {
     let before = english::sentence_before(body, span);
     let heading = body.markdown().heading_above(span.start);
     before.rfind('(') > before.rfind(')')
-        || english::has(before, ASIDES)
-        || english::has(before, CITING)
-        || heading.is_some_and(|heading| english::has(&heading.text, CITING_TITLES))
-}
-
-/// Whether the path is in a list whose opening allows that it is not there.
-pub fn is_listed_as_optional(body: &Document, span: &Span) -> bool {
-    let lead_in = english::lead_in(body, span.start);
-    english::has(lead_in, &["if"]) && english::has(lead_in, &["exists", "exist", "present"])
+        || english::has(before, words::ASIDES)
+        || english::has(before, words::CITING)
+        || heading.is_some_and(|heading| english::has(&heading.text, words::CITING_TITLES))
 }
 
 /// For the destination of a link, the span from the link's start.

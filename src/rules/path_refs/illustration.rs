@@ -1,60 +1,13 @@
 //! Telling a path that is meant from a placeholder or an example.
 
 use crate::syntax::{Document, Span, english, text};
+use crate::words;
 use crate::workspace::Item;
 
-/// Names of files and folders that stand for any name.
-#[rustfmt::skip]
-const STAND_IN_NAMES: &[&str] = &[
-    "foo", "bar", "baz", "xyz", "X", "N", "filename", "file_name", "file-name", "script_name",
-    "script-name",
-];
-/// What other such names start with.
-const STAND_IN_PREFIXES: &[&str] = &["my-", "my_", "your-", "your_"];
-/// Parts of a name that stand for a number, a date or any text.
-const STAND_IN_WORDS: &[&str] = &["xxx", "XXX", "NN", "NNN", "NNNN", "YYYY"];
-/// What a word in the path of a sample starts with.
-const SAMPLE_STEMS: &[&str] = &["template", "example", "sample", "fixture"];
-/// What a word in the path of a copy of somebody's documentation starts with.
-const COPY_STEMS: &[&str] = &[
-    "upstream", "vendor", "mirror", "official", "scraped", "llms",
-];
-/// What gives the address of the original, at the top of a copy.
-#[rustfmt::skip]
-const ORIGIN_CUES: &[&str] = &[
-    "source", "url", "fetched", "copied", "scraped", "mirrored", "retrieved", "downloaded",
-];
 /// How much of a file's top is searched for that, in bytes.
 const TOP_REACH: usize = 600;
 /// A reference with this many parts in its path keeps the layout of a site.
 const COPY_DEPTH: usize = 4;
-/// What brings in an example.
-#[rustfmt::skip]
-const EXAMPLE_CUES: &[&str] = &[
-    "for example", "for instance", "e.g", "such as", "example:", "examples:", "example**",
-    "examples**", "might", "would", "could",
-];
-/// At the start of a sentence, these make all of it an example.
-const SENTENCE_OPENERS: &[&str] = &["for example", "for instance"];
-/// What supposes a file, before its path.
-#[rustfmt::skip]
-const SUPPOSING_CUES: &[&str] = &[
-    "hypothetical", "imagine", "suppose", "if it exists", "if present",
-];
-/// What supposes a file, after its path.
-#[rustfmt::skip]
-const TRAILING_CUES: &[&str] = &[
-    "if it exists", "if present", "if available", "if one exists", "would be", "(planned)",
-    "coming soon", "(coming)", "(future)", "(todo)", "to be created", "this will fail",
-];
-/// What ends an aside, and with it the reach of a cue.
-#[rustfmt::skip]
-const ASIDE_ENDS: &[&str] = &[
-    ", see", ", read", ", run", ", refer", ", follow", ", use", ", load", ", consult", "would like",
-    ")", ";",
-];
-/// What labels a line as a sample of good or bad writing.
-const VERDICTS: &[&str] = &["bad:", "good:", "wrong:"];
 const VERDICT_MARKS: [char; 3] = ['❌', '✅', '✗'];
 /// How many words the title of a listing may have.
 const LONGEST_TITLE: usize = 6;
@@ -64,14 +17,14 @@ const LINE_REACH: usize = 200;
 /// Whether `path` stands for any path, as `path/to/foo.md` does.
 pub fn is_stand_in(path: &str) -> bool {
     path.contains("path/to")
-        || english::words(path).any(|word| STAND_IN_WORDS.contains(&word))
+        || english::words(path).any(|word| words::STAND_IN_WORDS.contains(&word))
         || path.split('/').any(is_stand_in_name)
 }
 
 fn is_stand_in_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
-    STAND_IN_NAMES.contains(&stem)
-        || STAND_IN_PREFIXES
+    words::STAND_IN_NAMES.contains(&stem)
+        || words::STAND_IN_PREFIXES
             .iter()
             .any(|prefix| stem.starts_with(prefix))
 }
@@ -88,18 +41,18 @@ pub fn teaches_skills(item: &Item<'_>) -> bool {
 
 /// A file whose paths belong to what will be made from it, not to the skill.
 pub fn is_sample(document: &Document) -> bool {
-    english::has_stem(&document.path.to_string_lossy(), SAMPLE_STEMS)
+    english::has_stem(&document.path.to_string_lossy(), words::SAMPLE_STEMS)
         || document.path.starts_with("assets")
 }
 
 /// Whether a reference is a page of somebody's documentation, with the links that it had there.
 pub fn is_copied(document: &Document) -> bool {
     let mut top = document.text[..document.text.floor_char_boundary(TOP_REACH)].lines();
-    english::has_stem(&document.path.to_string_lossy(), COPY_STEMS)
+    english::has_stem(&document.path.to_string_lossy(), words::COPY_STEMS)
         || document.path.iter().count() >= COPY_DEPTH
         || top.any(|line| {
             line.split_once("https://")
-                .is_some_and(|(before, _)| english::has(before, ORIGIN_CUES))
+                .is_some_and(|(before, _)| english::has(before, words::ORIGIN_CUES))
         })
 }
 
@@ -120,11 +73,11 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
     let after = &document.text[span.end..line.end];
     let clause = past_asides(last_sentence(before));
     before.contains(VERDICT_MARKS)
-        || english::has(before, VERDICTS)
-        || english::has(clause, EXAMPLE_CUES)
-        || english::has(clause, SUPPOSING_CUES)
-        || english::has(after, TRAILING_CUES)
-        || english::has(english::lead_in(document, span.start), EXAMPLE_CUES)
+        || english::has(before, words::VERDICTS)
+        || english::has(clause, words::EXAMPLE_CUES)
+        || english::has(clause, words::SUPPOSING_CUES)
+        || english::has(after, words::TRAILING_CUES)
+        || english::has(english::lead_in(document, span.start), words::EXAMPLE_CUES)
 }
 
 /// Whether `span` is in a block that shows a script file, by its first line or the line above it.
@@ -161,7 +114,7 @@ fn past_asides(sentence: &str) -> &str {
     if opens_as_example(sentence) {
         return sentence;
     }
-    match english::find_all(sentence, ASIDE_ENDS).last() {
+    match english::find_all(sentence, words::ASIDE_ENDS).last() {
         // After an earlier link, the aside is a list of examples that goes on.
         Some(end) if !sentence[..end.start].contains("](") => &sentence[end.end..],
         _ => sentence,
@@ -169,7 +122,7 @@ fn past_asides(sentence: &str) -> &str {
 }
 
 fn opens_as_example(sentence: &str) -> bool {
-    match english::find_all(sentence, SENTENCE_OPENERS).first() {
+    match english::find_all(sentence, words::SENTENCE_OPENERS).first() {
         Some(cue) => english::words(&sentence[..cue.start]).next().is_none(),
         None => false,
     }

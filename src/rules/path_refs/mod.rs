@@ -5,35 +5,16 @@ mod illustration;
 use std::path::{Path, PathBuf};
 
 pub use self::illustration::{
-    is_copied, is_for_the_agent, is_illustration, is_listing, is_sample, teaches_plugins,
-    teaches_skills,
+    is_copied, is_for_the_agent, is_illustration, is_listing, is_sample, is_stand_in,
+    teaches_plugins, teaches_skills,
 };
-use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, SKILL_DIR_PREFIXES};
+use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, PROJECT_DIR, SKILL_DIR_PREFIXES};
 use crate::format::clip;
 use crate::fs::paths;
 use crate::syntax::{Document, english};
+use crate::words;
 use crate::workspace::{Item, Lookup};
 
-/// The folders that the specification and its followers give a skill.
-#[rustfmt::skip]
-pub const USUAL_FOLDERS: [&str; 8] = [
-    "references", "reference", "scripts", "assets", "templates", "examples", "workflows",
-    "resources",
-];
-/// Folders that a user's project often has.
-#[rustfmt::skip]
-pub const PROJECT_FOLDERS: &[&str] = &[
-    "src", "docs", "lib", "app", "apps", "packages", "test", "tests", "spec", "specs", "config",
-    "public", "output", "path",
-];
-/// The documents that a user's project often has, less `.md`.
-#[rustfmt::skip]
-const PROJECT_DOCUMENTS: &[&str] = &[
-    "readme", "claude", "claude.local", "agents", "gemini", "skill", "memory", "contributing",
-    "changelog", "license", "security", "code_of_conduct", "architecture", "design", "roadmap",
-    "todo", "plan", "spec", "prd", "tasks", "index", "context", "conventions", "development",
-    "requirements", "notes", "progress", "status",
-];
 /// How many characters of a path a message shows.
 pub const PATH_SHOWN: usize = 120;
 pub const HOW_TO_FIX_DANGLING: &str =
@@ -43,7 +24,7 @@ const LONGEST_PATH: usize = 1024;
 /// These mark a URL, a glob or a placeholder.
 const PATTERN_MARKS: [char; 12] = ['<', '>', '{', '}', '[', ']', '$', '*', '|', ':', '…', '\\'];
 /// How many folders above a skill are tried as the start of a path.
-const FOLDERS_ABOVE: usize = 5;
+const FOLDERS_ABOVE: usize = 7;
 /// How many bundled files are searched for one with the name of a missing file.
 const NAMESAKES_SEARCHED: usize = 1000;
 
@@ -58,13 +39,18 @@ impl<'a> Target<'a> {
     /// `None` for whatever cannot be checked: URLs, absolute paths and placeholders.
     pub fn of(item: &Item<'_>, written: &'a str) -> Option<Self> {
         let (path, base) = if let Some(path) = past_skill_folder(item, written) {
-            (path, Some(item.folder()))
+            (
+                path,
+                Some(Some(item.folder()).filter(|_| item.location.is_skill())?),
+            )
         } else if let Some(path) = written.strip_prefix(PLUGIN_ROOT_PREFIX) {
             (path, Some(item.location.plugin_root()?))
+        } else if let Some(path) = past_project_folder(written) {
+            (path, Some(item.location.project()?))
         } else {
             (written, None)
         };
-        if !is_plain_relative_path(path) || illustration::is_stand_in(path) {
+        if !is_plain_relative_path(path) {
             return None;
         }
         let base = base.map(Path::to_owned);
@@ -124,7 +110,7 @@ impl<'a> Target<'a> {
 
     pub fn starts_in_usual_folder(&self) -> bool {
         self.first_folder()
-            .is_some_and(|first| USUAL_FOLDERS.contains(&first))
+            .is_some_and(|first| words::USUAL_FOLDERS.contains(&first))
     }
 
     /// Whether the path is right from a folder above the skill, such as the plugin's root or the
@@ -133,23 +119,93 @@ impl<'a> Target<'a> {
         self.start_above(item).is_some()
     }
 
-    /// The nearest folder above the skill from which the path is right.
+    /// The nearest folder above the item from which the path is right.
     pub fn start_above<'s>(&self, item: &'s Item<'_>) -> Option<&'s Path> {
-        if self.base.is_some() || self.path.starts_with("../") {
-            return None;
-        }
-        let own = &item.location.folder;
-        let checkout = paths::checkout_root(own);
-        for folder in own.ancestors().skip(1).take(FOLDERS_ABOVE) {
-            if checkout.is_some_and(|checkout| !folder.starts_with(checkout)) {
-                break;
-            }
-            if item.workspace.exists(&folder.join(self.path)) {
-                return Some(folder);
-            }
-        }
-        None
+        self.folders_above(item)
+            .find(|folder| item.workspace.exists(&folder.join(self.path)))
     }
+
+    /// Every folder from which a reader may take the path, the nearest first.
+    pub fn starts(&self, item: &Item<'_>, document: &Document) -> Vec<PathBuf> {
+        if let Some(base) = &self.base {
+            return vec![base.clone()];
+        }
+        let beside = item.folder().join(&document.path).with_file_name("");
+        let mut starts = vec![beside, item.folder().to_owned()];
+        starts.dedup();
+        // A name alone is not looked for in the project.
+        starts.extend(
+            self.folders_above(item)
+                .filter(|_| self.first_folder().is_some())
+                .map(Path::to_owned),
+        );
+        starts
+    }
+
+    fn folders_above<'s>(&self, item: &'s Item<'_>) -> impl Iterator<Item = &'s Path> + use<'s> {
+        let is_open = self.base.is_none() && !self.path.starts_with("../");
+        let above =
+            item.location
+                .folder
+                .ancestors()
+                .skip(1)
+                .take(if is_open { FOLDERS_ABOVE } else { 0 });
+        above.take_while(|folder| item.checkout().is_none_or(|top| folder.starts_with(top)))
+    }
+}
+
+/// The body, and each page that is written for an agent to act on.
+pub fn instructions<'a>(item: &'a Item<'_>) -> impl Iterator<Item = &'a Document> {
+    item.documents()
+        .filter(|page| item.is_body(page) || (is_for_the_agent(page) && !is_copied(page)))
+}
+
+/// `written` less an anchor, a line's number or a test's name, and less the marks around it.
+pub fn without_place(written: &str) -> &str {
+    let path = written
+        .split('#')
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches(['[', '*'])
+        .trim_end_matches([']', '!', '?', '\\']);
+    let path = if written.starts_with('*') {
+        path.trim_end_matches('*')
+    } else {
+        path
+    };
+    match path.split_once(':') {
+        Some((file, place))
+            if file.contains('.') && !file.contains('{') && !place.contains('/') =>
+        {
+            file
+        }
+        _ => path,
+    }
+}
+
+/// Whether `written` has the form of a file, or of a folder in a folder. `and/or` has neither.
+pub fn may_name_a_file(written: &str) -> bool {
+    match written.rsplit_once('/') {
+        None => written.starts_with('@') && written.ends_with(".md"),
+        Some((folder, "")) => folder.trim_start_matches(['.', '/']).contains('/'),
+        Some((_, name)) => {
+            name.rsplit_once('.').is_some_and(|(stem, ending)| {
+                !stem.is_empty() && ending.starts_with(char::is_alphabetic)
+            }) || (written.starts_with('$') && super::scripts::may_be_script(written))
+        }
+    }
+}
+
+/// The rest of a path that starts at the project's top: by the variable, or as `@` attaches a file.
+fn past_project_folder(written: &str) -> Option<&str> {
+    let attached = written
+        .strip_prefix('@')
+        .filter(|path| path.starts_with('.') || path.ends_with(".md"));
+    let variable = written
+        .strip_prefix('$')
+        .map(|rest| rest.trim_start_matches('{'))
+        .and_then(|rest| rest.strip_prefix(PROJECT_DIR));
+    attached.or_else(|| variable?.trim_start_matches(['}', '"']).strip_prefix('/'))
 }
 
 /// The rest of a path that starts at the skill's folder: by a variable, or spelled out as in
@@ -186,7 +242,7 @@ fn real_parent(item: &Item<'_>, file: &Path) -> Option<PathBuf> {
 /// Whether a user's project often has a document of this name.
 pub fn is_project_document(path: &Path) -> bool {
     let stem = paths::show(path.file_stem().unwrap_or_default());
-    english::is_any(&stem, PROJECT_DOCUMENTS)
+    english::is_any(&stem, words::PROJECT_DOCUMENTS)
 }
 
 /// What is wrong with a path that leads to an entry, but not to a file on every system: the
@@ -249,7 +305,8 @@ pub fn has_namesake(item: &Item<'_>, document: &Document, missing: &str) -> bool
         && namesake(item, document, missing).is_some()
 }
 
-fn namesake<'a>(item: &'a Item<'_>, document: &Document, missing: &str) -> Option<&'a PathBuf> {
+/// A bundled file with the name of the `missing` one.
+pub fn namesake<'a>(item: &'a Item<'_>, document: &Document, missing: &str) -> Option<&'a PathBuf> {
     let name = Path::new(missing).file_name();
     let mut files = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
     files.find(|file| file.file_name() == name && **file != document.path)

@@ -5,13 +5,8 @@ use std::path::{Path, PathBuf};
 use super::runs::{Caller, Run};
 use crate::agent::claude_code::variables::{BASE_DIR, PLUGIN_ROOT, PROJECT_DIR, SKILL_DIR};
 use crate::fs::paths;
+use crate::words;
 use crate::workspace::{Folders, Item, Lookup, Workspace};
-
-/// Folders whose files are made by a build or an install, and so may not be there yet.
-#[rustfmt::skip]
-const MADE_LATER: &[&str] = &[
-    "node_modules", "dist", "build", "out", "target", "vendor", ".venv", "venv",
-];
 
 /// The folders from which a command may name a script. Each is `None` where it is not known.
 pub struct Bases<'a> {
@@ -120,7 +115,9 @@ impl<'a> Bases<'a> {
         let Some(folder) = folder else {
             return Found::Unknown;
         };
-        let is_made_later = path.split('/').any(|name| MADE_LATER.contains(&name));
+        let is_made_later = path
+            .split('/')
+            .any(|name| words::MADE_LATER.contains(&name));
         let is_right_folder = is_shipped || path.contains(".claude/") || is_checkout(folder);
         if is_made_later
             || !is_right_folder

@@ -78,7 +78,11 @@ fn in_own_commands(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
     if !cx.item.kind().is_markdown() {
         return found;
     }
-    for run in runs::in_inline_shell(cx.body) {
+    // A subagent's text is not expanded.
+    for run in runs::in_inline_shell(cx.body)
+        .into_iter()
+        .filter(|_| cx.item.kind() != Kind::Subagent)
+    {
         if let Some((its_rule, hit)) = fault(&cx.body.path, &run, &bases)
             && its_rule == rule
         {
@@ -124,7 +128,7 @@ fn scripts_not_found(cx: &Context<'_>) -> Vec<Hit> {
     }
     found.extend(typed::first_install_path(cx));
     if found.is_empty() {
-        found.extend(typed::first_from_plugin_top(cx));
+        found.extend(typed::first_from_plugin_top(cx).or_else(|| typed::first_bare_name(cx)));
     }
     hits(found)
 }

@@ -5,15 +5,8 @@ use crate::agent::claude_code::variables::BASE_DIR;
 use crate::rules::path_refs;
 use crate::syntax::shell::{self, Launch, Shell};
 use crate::syntax::{Document, Span, english, text};
+use crate::words;
 
-#[rustfmt::skip]
-const EXTENSIONS: &[&str] = &[
-    "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php",
-];
-/// The folders in which a file with no extension is taken for a script.
-const SCRIPT_FOLDERS: &[&str] = &["scripts", "bin"];
-/// What comes right before a code span that is to be run.
-const RUNNING: &[&str] = &["run", "execute", "invoke", "call"];
 /// Each may cost a parse, so no more than this many in one file are looked at.
 const MOST_NAMES: usize = 1000;
 /// How much of a line is read on each side of a script's name, in bytes.
@@ -104,10 +97,10 @@ pub fn script_names(document: &Document) -> impl Iterator<Item = Span> {
 pub fn may_be_script(path: &str) -> bool {
     let mut names = path.rsplit(['/', '\\']);
     match names.next().unwrap_or_default().rsplit_once('.') {
-        Some((_, extension)) => EXTENSIONS.contains(&extension),
+        Some((_, extension)) => words::SCRIPT_EXTENSIONS.contains(&extension),
         None => names
             .next()
-            .is_some_and(|folder| SCRIPT_FOLDERS.contains(&folder)),
+            .is_some_and(|folder| words::SCRIPT_FOLDERS.contains(&folder)),
     }
 }
 
@@ -175,7 +168,10 @@ fn command_around(document: &Document, span: &Span) -> Option<Span> {
     if !markdown.in_code_span(span.start) || prose.ends_with('!') {
         return None;
     }
-    let is_told = english::is_any(english::words(prose).last().unwrap_or_default(), RUNNING);
+    let is_told = english::is_any(
+        english::words(prose).last().unwrap_or_default(),
+        words::RUNNING,
+    );
     let has_arguments = !closing.trim_matches('"').is_empty();
     // Given a bare `scripts/sort.py`, a model reaches for Python. So it takes two signs.
     let is_program = path.ends_with("sh") || !path.contains('.');

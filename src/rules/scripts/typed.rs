@@ -9,14 +9,6 @@ use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::syntax::text;
 
-/// What tells the model that commands start at the plugin's top, or in its repository.
-#[rustfmt::skip]
-const WHERE_TO_RUN: &[&str] = &[
-    "plugin root", "plugin's root", "plugin directory", "plugin folder", "this repo",
-    "this repository",
-];
-/// The programs that put a file in another place.
-const COPIERS: &[&str] = &["cp", "install", "ln", "rsync"];
 /// How much of a line is read on each side of a script's name, in bytes.
 const LINE_REACH: usize = 500;
 
@@ -64,6 +56,7 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
             && !cues::is_anothers(body, &span)
             && !english::has(cues::block_around(body, &span), &["cd", "git clone"])
             && !is_copied_before(body, &span)
+            && !is_second_way(body, &span)
             && !introduces_right_command(body, &span)
             && let Some((_, hit)) = fault(&body.path, &run, &bases)
         {
@@ -73,7 +66,7 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
             }
             let lost = mentions::lost_by_installing(cx);
             let is_reported = lost.iter().any(|hit| body.slice(&hit.span) == run.path);
-            let is_explained = english::has(&body.text, WHERE_TO_RUN);
+            let is_explained = english::has(&body.text, words::WHERE_TO_RUN);
             return Some(hit.note_if(is_explained)).filter(|_| !is_reported);
         }
     }
@@ -103,7 +96,7 @@ fn copies_to(command: &str, path: &Path) -> bool {
             path.starts_with(inside) && (target == inside || Some(target) == inside.parent())
         })
     };
-    COPIERS.contains(program) && sources.iter().any(keeps_its_path)
+    words::COPIERS.contains(program) && sources.iter().any(keeps_its_path)
 }
 
 /// Whether a sentence only names the script, and the block right below runs it from the plugin's
@@ -125,4 +118,43 @@ fn introduces_right_command(body: &Document, span: &Span) -> bool {
         .filter_map(|line| line.split_once('='));
     code.contains(&right_path)
         || settings.any(|(name, value)| value.contains(&right_path) && is_used(name.trim()))
+}
+
+/// The first command that starts with the bare name of a script which is shipped, and is not on PATH.
+pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
+    let (body, bases) = (cx.body, Bases::of(cx.item));
+    body.paths().iter().find_map(|span| {
+        let name = body.slice(span);
+        let is_command = body.text[..span.start].ends_with('`')
+            && body.text[span.end..].starts_with(' ')
+            && body.markdown().in_code_span(span.start);
+        if !is_command
+            || name.contains('/')
+            || !runs::may_be_script(name)
+            || body.text.contains(&format!("/{name}"))
+        {
+            return None;
+        }
+        let file = format!("scripts/{name}");
+        let right_path = format!("${{{PLUGIN_ROOT}}}/{file}");
+        let is_on_path = bases
+            .bundled(&format!("${{{PLUGIN_ROOT}}}/bin/{name}"))
+            .is_some();
+        // A model that is given a name looks in the skill's folder, and in no other.
+        bases.bundled(&right_path).filter(|_| {
+            !is_on_path && !body.text.contains("/scripts") && bases.bundled(&file).is_none()
+        })?;
+        let message = format!(
+            "`{name}` is in the plugin's scripts folder and not on PATH, so the command fails"
+        );
+        Some(
+            Hit::new(
+                body,
+                span.clone(),
+                message,
+                format!("Write `{right_path}`."),
+            )
+            .warning_if(true),
+        )
+    })
 }

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::prelude::*;
 use crate::agent::claude_code::invocation;
-use crate::rules::path_refs::{self, USUAL_FOLDERS};
+use crate::rules::path_refs;
 
 /// A longer run between braces is code or prose, and not a placeholder. In bytes.
 const LONGEST_PLACEHOLDER: usize = 60;
@@ -260,7 +260,7 @@ fn backslash_hit(cx: &Context<'_>, document: &Document, span: Span) -> Option<Hi
 
 /// Whether the skill has a folder of this name, or skills usually do.
 fn is_bundled_folder(cx: &Context<'_>, name: &str) -> bool {
-    if USUAL_FOLDERS.contains(&name) {
+    if words::USUAL_FOLDERS.contains(&name) {
         return true;
     }
     let is_plain = !name.is_empty() && !name.contains(['.', '/']);

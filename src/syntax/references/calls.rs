@@ -36,13 +36,15 @@ pub enum CallForm {
     Step,
     /// `subagent_type: x`, `Task(x)` or `Task x(…)`.
     Subagent,
+    /// "The log-auditor agent".
+    NamedAgent,
     /// A code span such as `review:checker`, whatever stands around it.
     Scoped,
 }
 
 impl CallForm {
     pub fn is_of_skill(self) -> bool {
-        !matches!(self, Self::Subagent | Self::Scoped)
+        !matches!(self, Self::Subagent | Self::NamedAgent | Self::Scoped)
     }
 }
 
@@ -54,10 +56,10 @@ pub(super) fn find(body: &Document) -> Vec<Call> {
     }
     for place in places(body, "skill") {
         let (before, after) = (&body.text[..place.start], &body.text[place.end..]);
-        if before.ends_with('`') && after.starts_with([':', '=']) {
+        if before.ends_with(['`', '\n']) && after.starts_with([':', '=']) {
             names.push((tool_argument(body, place.start), CallForm::Tool));
         } else if before.ends_with(' ') && !after.starts_with(is_word_character) {
-            names.push((name_before(body, place.start - 1), CallForm::Prose));
+            names.push((name_before(body, place.start - 1, "the "), CallForm::Prose));
             names.push((
                 quoted_name(body, past(body, place.end, " ")),
                 CallForm::Prose,
@@ -75,6 +77,11 @@ pub(super) fn find(body: &Document) -> Vec<Call> {
     for place in places(body, ":") {
         names.extend(with_prefix(body, &place).map(|(name, form)| (Some(name), form)));
         names.extend(scoped_name(body, &place).map(|name| (Some(name), CallForm::Scoped)));
+    }
+    for place in places(body, " agent").chain(places(body, " subagent")) {
+        let name = name_before(body, place.start, "")
+            .filter(|_| !body.text[place.end..].starts_with(is_word_character));
+        names.push((name, CallForm::NamedAgent));
     }
     for opener in SUBAGENT_OPENERS {
         names.extend(
@@ -160,13 +167,13 @@ fn quoted_name(body: &Document, at: usize) -> Option<Span> {
     }
 }
 
-/// The name that ends at `end`. Outside quotes, only a hyphen tells it from a plain word.
-fn name_before(body: &Document, end: usize) -> Option<Span> {
+/// The name that ends at `end`. Outside quotes, only a hyphen, after the `article`, tells it from a plain word.
+fn name_before(body: &Document, end: usize, article: &str) -> Option<Span> {
     let unquoted = body.text[..end].trim_end_matches(|c| QUOTES.contains(c));
     let before = unquoted.trim_end_matches(is_name_character);
     let name = name_at(body, before.len())?;
     let is_named =
-        unquoted.len() < end || (before.ends_with("the ") && body.slice(&name).contains('-'));
+        unquoted.len() < end || (before.ends_with(article) && body.slice(&name).contains('-'));
     let is_in_path = before.ends_with(['.', '/']) && !before.ends_with("`/");
     if is_named && !is_in_path {
         Some(name)

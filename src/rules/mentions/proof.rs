@@ -1,0 +1,143 @@
+//! Why we know that a path which leads nowhere is dead. No proof depends on the words around it.
+
+use std::path::{Path, PathBuf};
+
+use crate::agent::claude_code;
+use crate::fs::paths;
+use crate::rules::path_refs::{self, Target};
+use crate::rules::scripts;
+use crate::syntax::Document;
+use crate::words;
+use crate::workspace::{Gone, Item, is_markdown};
+
+/// The evidence against one path.
+pub enum Proof {
+    /// Git had it, from this folder.
+    Gone { gone: Gone, start: PathBuf },
+    /// A file of that name is at another place.
+    Nearby(PathBuf),
+    /// The text says where the path starts.
+    Anchored,
+}
+
+impl Proof {
+    /// The strongest proof, for a `target` that is missing from every folder it may start in.
+    pub fn of(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Self> {
+        let is_anchored = is_anchored(item, target);
+        in_history(item, document, target)
+            .or_else(|| nearby(item, document, target, is_anchored).map(Self::Nearby))
+            .or(is_anchored.then_some(Self::Anchored))
+    }
+}
+
+/// A project's own item speaks of that project. One that is shipped speaks of its user's, so only
+/// what is shipped with it counts.
+pub fn in_history(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Proof> {
+    target.starts(item, document).into_iter().find_map(|start| {
+        let path = paths::join(&start, Path::new(target.path));
+        let counts = target.base.is_some()
+            || item.location.project().is_some()
+            || is_shipped_with(item, &start, &path, target);
+        let gone = item.workspace.gone(counts.then_some(&path)?)?;
+        Some(Proof::Gone { gone, start })
+    })
+}
+
+/// From the top of a plugin, `docs/plan.md` is as likely the user's.
+fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'_>) -> bool {
+    let Some(plugin) = item.location.plugin() else {
+        return path.starts_with(item.location.namespace())
+            && start != item.location.namespace()
+            && target.first_folder().is_some()
+            || path.starts_with(item.folder());
+    };
+    let is_of_any_project = target.first_folder().is_none_or(|first| {
+        first.starts_with('.') && first != ".." || words::PROJECT_FOLDERS.contains(&first)
+    });
+    let is_in_own_folder = start != plugin.root && start.starts_with(&plugin.root);
+    let is_a_neighbours = path.strip_prefix(&plugin.bounds).is_ok_and(|inside| {
+        inside.iter().skip(1).any(|name| {
+            ["skills", "agents", "commands"]
+                .iter()
+                .any(|part| name == *part)
+        })
+    });
+    (path.starts_with(&plugin.root) || is_a_neighbours) && (is_in_own_folder || !is_of_any_project)
+}
+
+/// The one file that may be meant: in the bundle, or else tracked in what the item speaks of.
+fn nearby(
+    item: &Item<'_>,
+    document: &Document,
+    target: &Target<'_>,
+    is_anchored: bool,
+) -> Option<PathBuf> {
+    let path = Path::new(target.path);
+    if path_refs::is_project_document(path) {
+        return None;
+    }
+    if (is_anchored || target.starts_in_usual_folder())
+        && let Some(file) = path_refs::namesake(item, document, target.path)
+    {
+        return Some(item.folder().join(file));
+    }
+    let location = item.location;
+    let top = location.project().or(location.plugin_root())?;
+    let first = target.first_folder()?;
+    let is_own_folder = location.project().is_some() || !words::PROJECT_FOLDERS.contains(&first);
+    if !is_anchored && !(is_own_folder && item.folders.holds(top, first)) {
+        return None;
+    }
+    let mut namesakes = item.workspace.namesakes(&top.join(path));
+    namesakes.retain(|file| file.starts_with(top));
+    // A path that is the end of a real one starts in a folder which the text may name elsewhere.
+    let [only] = &namesakes[..] else {
+        return None;
+    };
+    (is_anchored
+        || (only.starts_with(top.join(first))
+            && !only.ends_with(target.path.trim_start_matches("./"))))
+    .then(|| only.clone())
+}
+
+/// Whether the path starts at a variable, in the skill's own folders or in an agent's.
+fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
+    let path = Path::new(target.path);
+    let is_page_or_script = is_markdown(path) || scripts::may_be_script(target.path);
+    if let Some(base) = &target.base {
+        // What else lies in a project may be made as the skill runs.
+        let is_shipped = Some(base.as_path()) != item.location.project();
+        return is_page_or_script || (is_shipped && path.extension().is_some());
+    }
+    let (Some(first), Some(_)) = (target.first_folder(), path.extension()) else {
+        return false;
+    };
+    let is_skill = item.location.is_skill();
+    match first {
+        claude_code::FOLDER => {
+            item.location.project().is_some()
+                && is_page_or_script
+                && ["/skills/", "/agents/", "/commands/"]
+                    .iter()
+                    .any(|part| target.path.starts_with(&format!("{first}{part}")))
+        }
+        ".." => {
+            is_skill
+                && is_markdown(path)
+                && paths::join(item.folder(), path).starts_with(
+                    item.location
+                        .plugin_root()
+                        .unwrap_or(item.location.namespace()),
+                )
+        }
+        "references" => is_skill,
+        _ => {
+            let is_own_kind = target.starts_in_usual_folder()
+                || (is_markdown(path) && !words::PROJECT_FOLDERS.contains(&first));
+            is_skill
+                && is_own_kind
+                && !first.starts_with('.')
+                && item.folders.holds(item.folder(), first)
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What git knows of a path that is not there. It is read only when a reference is dead.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::Workspace;
+use crate::exit::Answer;
+use crate::fs::paths;
+use crate::git::{Id, Removals};
+
+/// How many renames one path is followed through.
+const MOST_RENAMES: usize = 20;
+
+/// The repositories whose past has been asked about.
+#[derive(Default)]
+pub struct Histories {
+    /// The version that the workspace is of. `None` is the working tree.
+    pub commit: Option<Id>,
+    opened: super::Cache<PathBuf, Mutex<Answer<Removals>>>,
+    /// Why some of it could not be read.
+    gaps: Mutex<BTreeSet<String>>,
+}
+
+/// The proof that a path was here.
+#[derive(Clone)]
+pub struct Gone {
+    /// The one that took it away. `None` where that is not committed yet.
+    commit: Option<Id>,
+    /// Where it is today, if its renames can be followed there.
+    pub now_at: Option<PathBuf>,
+}
+
+impl Gone {
+    /// `in 1a2b3c4`.
+    pub fn when(&self) -> String {
+        match self.commit {
+            Some(commit) => format!("in {}", commit.to_hex_with_len(7)),
+            None => "since the last commit".to_owned(),
+        }
+    }
+}
+
+impl Workspace {
+    /// How `path` ceased to be, if it was ever committed. One that git ignores may be made again.
+    pub fn gone(&self, path: &Path) -> Option<Gone> {
+        self.with_history(path, |removals, top| {
+            let Some(first) = removals.removal(&paths::relative(path, top))? else {
+                return Ok(None);
+            };
+            let mut next = first.to;
+            for _ in 0..MOST_RENAMES {
+                match &next {
+                    Some(path) if !self.exists(&top.join(path)) => {
+                        next = removals.removal(path)?.and_then(|later| later.to)
+                    }
+                    _ => break,
+                }
+            }
+            let now_at = next
+                .map(|path| top.join(path))
+                .filter(|path| self.exists(path));
+            Ok(Some(Gone {
+                commit: first.commit,
+                now_at,
+            }))
+        })?
+        .filter(|_| !self.exists(path) && !self.is_ignored(path))
+    }
+
+    /// The tracked files that have the last name of `path`.
+    pub fn namesakes(&self, path: &Path) -> Vec<PathBuf> {
+        let found = self.with_history(path, |removals, top| {
+            let files = removals.namesakes(path.file_name().unwrap_or_default())?;
+            Ok(files
+                .iter()
+                .map(|file| top.join(file))
+                .filter(|file| self.exists(file))
+                .collect())
+        });
+        found.unwrap_or_default()
+    }
+
+    /// A sentence for each reason why history that was needed could not be read.
+    pub fn history_gaps(&self) -> Vec<String> {
+        let gaps = self
+            .histories
+            .gaps
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let sentence =
+            |gap| format!("Whether a path or a name that leads nowhere was once here: {gap}.");
+        gaps.iter().map(sentence).collect()
+    }
+
+    /// Asks the repository that holds `path`, given with its top.
+    fn with_history<T>(
+        &self,
+        path: &Path,
+        ask: impl FnOnce(&mut Removals, &Path) -> Answer<T>,
+    ) -> Option<T> {
+        let note = |gap: &str| {
+            self.histories
+                .gaps
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(gap.to_owned());
+        };
+        let Some(top) = paths::checkout_root(path.parent()?) else {
+            note("there is no git history");
+            return None;
+        };
+        let commit = self.histories.commit.filter(|_| top == self.extent.project);
+        let opened = self
+            .histories
+            .opened
+            .get(top.to_owned(), || Mutex::new(Removals::of(top, commit)));
+        let mut opened = opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = opened
+            .as_mut()
+            .map_err(|refusal| refusal.clone())
+            .and_then(|removals| {
+                if removals.is_shallow() {
+                    note("this clone is shallow; `git fetch --unshallow` gets the rest");
+                }
+                ask(removals, top)
+            });
+        answer.inspect_err(|refusal| note(&refusal.reason)).ok()
+    }
+}
