@@ -56,8 +56,8 @@ pub struct Workspace {
     tops: OnceLock<Tops>,
     /// The items that are no skill.
     parts: OnceLock<Vec<Location>>,
-    /// By a folder of skills, and that of its root.
-    names: Cache<(PathBuf, Option<PathBuf>), Names>,
+    /// By a folder of skills, with that of its root and whether that is a plugin's.
+    names: Cache<(PathBuf, Option<(PathBuf, bool)>), Names>,
     /// The plugins of a marketplace, by its top.
     offers: Cache<PathBuf, Vec<Arc<SkillRoot>>>,
     listings: SharedListings,
@@ -156,7 +156,10 @@ impl Workspace {
     }
 
     fn names_in(&self, folder: &Path, root: Option<&Arc<SkillRoot>>) -> Arc<Names> {
-        let key = (folder.to_owned(), root.map(|root| root.folder.clone()));
+        let key = (
+            folder.to_owned(),
+            root.map(|root| (root.folder.clone(), root.plugin.is_some())),
+        );
         self.names.get(key, || {
             Names::new(self.files.clone(), folder, root.cloned())
         })

@@ -91,9 +91,11 @@ impl Workspace {
         for folder in &tops.folders {
             let root = known.get(folder.as_path()).map(|&root| root.clone());
             let root = root.or_else(|| starts.plugin_at(folder));
-            if root.is_none() && folder.ends_with(claude_code::FOLDER) {
+            if folder.ends_with(claude_code::FOLDER) {
                 tops.projects.extend(SkillRoot::at(&folder.join("skills")));
-                continue;
+                if root.is_none() {
+                    continue;
+                }
             }
             let root = root.or_else(|| self.undescribed_plugin(folder));
             tops.plugins.extend(root.map(|root| (folder.clone(), root)));
@@ -184,7 +186,9 @@ impl Workspace {
                 parts.extend(self.part(Kind::Hooks, file, Some(root)));
             }
         }
-        if self.extent.touches(root.owner()) {
+        // A `.claude` that is shipped too has its prompts judged as its skills are: as a project's.
+        let is_projects = root.plugin.is_some() && root.owner().ends_with(claude_code::FOLDER);
+        if !is_projects && self.extent.touches(root.owner()) {
             let mut prompts =
                 sources::prompts(self.files(), Kind::Command, root.owner(), Some(root));
             prompts.extend(sources::prompts(

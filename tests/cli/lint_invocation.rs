@@ -259,7 +259,7 @@ fn a_variable_is_judged_where_it_stands() {
         (TIDY, &skill_with("", "Follow [the steps](steps.md).")),
         (steps, "Run `cat \"${CLAUDE_SKILL_DIR}\"/rules.txt`."),
     ]);
-    assert_eq!(verdict(&project), "");
+    assert_eq!(verdict(&project), "warning path-missing");
     project.write(".claude/skills/tidy/rules.txt", "");
     assert_eq!(verdict(&project), "warning variable-unknown");
 }

@@ -73,11 +73,14 @@ fn a_path_that_is_only_cited_is_a_note() {
 }
 
 #[test]
-fn a_file_to_read_if_it_exists_is_a_note() {
-    for (opening, severity) in [("Load:", "warning"), ("If one exists, load it:", "note")] {
+fn a_file_to_read_if_it_exists_is_left_alone() {
+    for (opening, expected) in [
+        ("Load:", "warning path-missing"),
+        ("If one exists, load it:", ""),
+    ] {
         let body = format!("{opening}\n- `references/rust.md`");
         let project = kit(&body, &[("references/go.md", "")]);
-        assert_eq!(verdict(&project), format!("{severity} path-missing"));
+        assert_eq!(verdict(&project), expected);
     }
 }
 

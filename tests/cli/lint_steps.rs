@@ -1,4 +1,4 @@
-//! `skills lint`: a warning needs evidence that a step depends on what is wrong.
+//! `skills lint`: evidence raises a warning in any words, and words may make a note of it.
 
 use crate::lint_notes::{BODY, kit, verdict};
 use crate::support::{front, skill};
@@ -15,23 +15,24 @@ fn assert_verdicts(files: &[(&str, &str)], cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_path_that_installing_breaks_needs_an_order() {
+fn a_path_that_installing_breaks_counts_unless_it_is_only_cited() {
     let (warning, note) = ("warning path-not-installed", "note path-not-installed");
     assert_verdicts(
         &[("kit/references/order.md", ""), ("kit/tests/sort.py", "")],
         &[
             ("Follow the order in `references/order.md`.", warning),
             ("See `references/order.md` for details.", warning),
-            ("The reference `references/order.md` is for agents.", note),
+            ("Die Reihenfolge steht in `references/order.md`.", warning),
+            ("This is based on `references/order.md`.", note),
             ("Run `pytest kit/tests/sort.py` after a change.", note),
         ],
     );
 }
 
 #[test]
-fn a_link_in_a_reference_needs_an_order_or_a_namesake() {
+fn a_link_in_a_reference_counts_unless_it_is_only_cited() {
     for (text, severity) in [
-        ("- [Limits](limits.md)", "note"),
+        ("## Sources\n\n- [Limits](limits.md)", "note"),
         ("Read [the limits](limits.md).", "warning"),
         ("- [Keys](keys.md)", "warning"),
     ] {
@@ -115,10 +116,7 @@ fn a_quoted_path_and_another_skills_file_are_not_missing() {
             ("Read `../job.md` first.", "warning path-missing"),
             ("A ticket may say `Read ../job.md first`.", ""),
             ("See `log-book` → `references/keys.md`.", ""),
-            (
-                "- `log-book` → `references/keys.md`",
-                "warning path-missing",
-            ),
+            ("- `references/keys.md`", "warning path-missing"),
         ],
     );
 }

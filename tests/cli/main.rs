@@ -33,6 +33,7 @@ mod lint_agents;
 mod lint_calls;
 mod lint_ci;
 mod lint_file_names;
+mod lint_history;
 mod lint_invocation;
 mod lint_notes;
 mod lint_plugin_parts;

@@ -25,8 +25,8 @@ pub static CALL_BROKEN: Rule = Rule {
         had it, or it carries this plugin's prefix or differs from a neighbour's by one word, or by the form or \
         order of its words. So does one that its plugin in the same marketplace lacks, and one that \
         the model is told to invoke and no plugin there has. Any other name may be installed from \
-        elsewhere. A name that nobody is told to use is a note, unless it is given as a command \
-        of this plugin outside a list of related ones. Claude Code also \
+        elsewhere. A name that is only cited, or is in a list of related \
+        ones, is a note. Claude Code also \
         refuses the model a skill that sets `disable-model-invocation`, here or in another plugin \
         of the marketplace; telling the user to type it is fine. In the script of a plugin's hook, \
         a `/plugin:name` that the plugin does not have counts too.",
@@ -56,7 +56,10 @@ fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
         return hook_scripts::broken_calls(cx);
     }
     hits(
-        path_refs::instructions(cx.item).flat_map(|body| broken_calls_in(&Context { body, ..*cx })),
+        cx.item
+            .documents()
+            .filter(|page| path_refs::is_instructions(cx.item, page))
+            .flat_map(|body| broken_calls_in(&Context { body, ..*cx })),
     )
 }
 
@@ -95,7 +98,10 @@ fn broken_calls_in(cx: &Context<'_>) -> Vec<Hit> {
             && !may_be_module(cx.body, call)
             && marketplace::is_absent_from_its_plugin(cx.item, written)
         {
-            Some(unknown(cx, call, NAME_ANOTHER.into()).note_if(!is_order(cx.body, call)))
+            Some(
+                unknown(cx, call, NAME_ANOTHER.into())
+                    .note_if(cues::is_citation(cx.body, &call.name)),
+            )
         } else if cx.agent.reads_manual_switch() {
             let to_type = is_manual
                 .entry(written)
@@ -193,15 +199,7 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
     if is_foreign || names.has(name) {
         return None;
     }
-    // Whoever types the plugin's own command, the model or the user, finds none.
-    let is_used = (has_prefix && call.form == CallForm::Slash)
-        || call.form == CallForm::Tool
-        || is_order(cx.body, call)
-        || english::has(
-            &english::words_before(cx.body, &call.name, ORDER_REACH),
-            words::ORDERS,
-        );
-    Some(unknown(cx, call, remedy).note_if(!is_used))
+    Some(unknown(cx, call, remedy).note_if(cues::is_citation(cx.body, &call.name)))
 }
 
 fn unknown(cx: &Context<'_>, call: &Call, remedy: String) -> Hit {
@@ -259,10 +257,12 @@ fn manual_only(item: &Item<'_>, written: &str, local: Option<&str>) -> Option<St
 /// Whether the model is told to start the skill itself.
 fn is_order(body: &Document, call: &Call) -> bool {
     let sentence = english::sentence(body, &call.name);
+    let line = english::line_of(body, &call.name);
     let lead_in = english::lead_in(body, call.name.start);
     let before = english::words_before(body, &call.name, CLAUSE_REACH);
     let clause = before.rsplit([',', ';']).next().unwrap_or_default();
     if english::has(sentence, words::LEFT_TO_USER)
+        || english::has(line, &["tell the user"])
         || english::has(lead_in, words::LEFT_TO_USER)
         || english::has(clause, words::NOT_THE_MODELS)
     {

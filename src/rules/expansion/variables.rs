@@ -8,7 +8,7 @@ use crate::agent::claude_code::variables::{
     Variable,
 };
 use crate::check::Severity;
-use crate::rules::mentions::steps;
+use crate::rules::mentions::cues;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::workspace::Item;
@@ -161,7 +161,7 @@ fn in_reference(item: &Item<'_>, reference: &Document) -> Option<Hit> {
 
 /// Whether a shell is to meet the variable: in a fence, after a program, or as what is to be run.
 fn meets_a_shell(document: &Document, span: &Span) -> bool {
-    steps::is_in_command(document, span)
+    cues::is_in_command(document, span)
         || english::has(
             &english::words_before(document, span, 3),
             &["run", "execute"],

@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::proof::{self, Proof};
-use super::mentions::{cues, history_words, steps};
+use super::mentions::{cues, history_words};
 use super::path_refs::{self, PATH_SHOWN, Target};
 use super::prelude::*;
 use crate::syntax::edit::Edit;
@@ -32,9 +32,8 @@ pub static LINK_BROKEN: Rule = Rule {
         `SKILL.md`; for a link that leaves the skill, names another skill in place of a file, or \
         may mean a file of the user's project; and for a name in another Unicode normal form, \
         which macOS finds. So is a link to a file that git ignores, which no clone has. URLs, placeholders, code, examples, templates and paths into a \
-        project's usual folders are left alone. A missing file is a note unless a step depends on \
-        it: the agent is told to read or see it, `SKILL.md` links to it as a file of this or another \
-        skill, or the skill has it in another folder. An image is a note, and so is a file that the \
+        project's usual folders are left alone. A link to a file that git's history had always counts. \
+        Any other is a note where it only cites the file. An image is a note, and so is a file that the \
         skill writes, and a link in a README or in a reference that was copied from elsewhere.",
     source: COMMONMARK,
     evidence: Verified,
@@ -94,6 +93,10 @@ fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item =
             }
             _ => near_miss(document, link, target.path, lookup)?,
         };
+        // A command has no folder of its own, so its link may start in the user's project.
+        if !item.location.is_skill() && !target.path.starts_with("../") && target.base.is_none() {
+            return None;
+        }
         // Without a file of its own a skill cannot do its work. Others are only pointed out.
         let is_needed =
             item.location.is_skill() && item.is_body(document) && !target.path.starts_with("../");
@@ -149,7 +152,7 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
     let is_in_sibling = climbs == depth && target.path.split('/').count() > climbs + 1;
     let is_of_skills = is_in_sibling
         || target.path.ends_with(BODY)
-        || steps::is_material(target.path)
+        || path_refs::is_material(target.path)
         || (climbs < depth && !may_be_the_projects(item, target));
     // A project's own link leads into that project.
     if item.location.project().is_some() && item.is_body(document) && climbs > 0 {
@@ -158,13 +161,9 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
     if !item.location.is_skill() {
         return climbs > 0 && is_of_skills;
     }
-    if !is_of_skills && path_to_sibling(item, document, target).is_none() {
-        return steps::is_sent_outside(document, &link.span);
-    }
-    // The agent may never open a reference, and follows few of the links in one.
-    item.is_body(document)
-        || steps::is_sent_to(document, &link.span)
-        || path_refs::has_namesake(item, document, target.path)
+    let is_own = is_of_skills || path_to_sibling(item, document, target).is_some();
+    (is_own && item.is_body(document))
+        || (is_own || item.is_body(document)) && !cues::is_citation(document, &link.span)
 }
 
 /// The targets of the links that say where to write a file.
@@ -289,8 +288,9 @@ fn path_to_sibling(item: &Item<'_>, document: &Document, target: &Target<'_>) ->
 
 /// Whether the link claims that the skill has a file which it lacks.
 fn is_promise(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_>) -> bool {
-    let names_a_file =
-        has_file_extension(target.path) || target.starts_in_usual_folder() || target.base.is_some();
+    let names_a_file = has_file_extension(target.path)
+        || path_refs::is_material(target.path)
+        || target.base.is_some();
     names_a_file
         && !leads_into_project(item, target)
         && !path_refs::is_sample(document)

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::{absence, cues, history_words, steps};
+use super::{absence, cues, history_words};
 use crate::fs::paths;
 use crate::rules::path_refs::{self, Target};
 use crate::rules::prelude::*;
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
         if let Some(hit) = self.in_other_case(name, span) {
             return Some(hit);
         }
-        if Target::of(item, &path)?.is_elsewhere(item) {
+        if item.folders.holds(item.folder(), &path) || Target::of(item, &path)?.is_elsewhere(item) {
             return None;
         }
         let remedy = "Add the file, or remove it from the list.";
@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
         };
         Some(
             Hit::new(body, span.clone(), absence("skill", name), remedy)
-                .note_if(steps::is_citation(body, span)),
+                .note_if(cues::is_citation(body, span)),
         )
     }
 

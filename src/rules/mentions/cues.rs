@@ -1,5 +1,6 @@
 //! The words around a path or a name that say it is not one to follow.
 
+use crate::rules::path_refs;
 use crate::syntax::english::{sentence, sentence_before, words_before};
 use crate::syntax::{Document, Span, english};
 use crate::words;
@@ -13,10 +14,6 @@ const POSSESSIVES: &[&str] = &["'s", "’s", " its", "(its", " their"];
 /// How many words before a path its verb may stand.
 const VERB_REACH: usize = 5;
 
-pub fn is_to_be_read(body: &Document, span: &Span) -> bool {
-    english::has(sentence_before(body, span), words::READING)
-}
-
 /// Whether a verb just before the path points to it, as in "see X".
 pub fn is_pointed_to(body: &Document, span: &Span) -> bool {
     let before = words_before(body, span, VERB_REACH);
@@ -24,18 +21,29 @@ pub fn is_pointed_to(body: &Document, span: &Span) -> bool {
         || (before.ends_with(['`', '*']) && english::has(&before, words::DESCRIBING))
 }
 
-/// Whether a verb just before the path says to run or use it.
-pub fn is_told_to_run(body: &Document, span: &Span) -> bool {
-    english::has(
-        &words_before(body, span, VERB_REACH),
-        &["run", "use", "execute"],
-    )
+/// Whether the path is in a block, or after a program in its code span.
+pub fn is_in_command(body: &Document, span: &Span) -> bool {
+    let markdown = body.markdown();
+    markdown.block_at(span.start).is_some()
+        || (markdown.in_code_span(span.start) && !body.text[..span.start].ends_with('`'))
 }
 
-/// Whether the path shares its code span with other words.
-pub fn is_in_code_with_more(body: &Document, span: &Span) -> bool {
-    body.markdown().in_code_span(span.start)
-        && !(body.text[..span.start].ends_with('`') && body.text[span.end..].starts_with('`'))
+/// Whether the path only says where a claim comes from, or where more is said.
+pub fn is_citation(body: &Document, span: &Span) -> bool {
+    let is_material = path_refs::is_material(body.slice(span));
+    let link = body.text[..span.start].strip_suffix("](");
+    let span = &(link.and_then(|text| text.rfind('[')).unwrap_or(span.start)..span.end);
+    let before = sentence_before(body, span);
+    let heading = body.markdown().heading_above(span.start);
+    let is_further_reading = !is_material && is_pointed_to(body, span);
+    !is_in_command(body, span)
+        && (before.rfind('(') > before.rfind(')')
+            || english::has(before, words::ASIDES)
+            || english::has(before, words::CITING)
+            || (is_further_reading && english::has(sentence(body, span), words::FOR_MORE))
+            || matches!(english::words(before).last(), Some("by" | "from"))
+                && before.ends_with('`')
+            || heading.is_some_and(|heading| english::has(&heading.text, words::CITING_TITLES)))
 }
 
 /// Whether the text allows that the file is not there.
@@ -48,21 +56,28 @@ pub fn may_be_absent(body: &Document, span: &Span) -> bool {
 /// Whether it is named as gone, or only to be forbidden: in its sentence, under its heading or in
 /// a table of old and new.
 pub fn is_disowned(body: &Document, span: &Span) -> bool {
-    // A word in the path itself says nothing.
-    let before = sentence_before(body, span);
-    let after = &sentence(body, span)[before.len() + span.len()..];
-    let prose = |text: &str| {
-        text.split_whitespace()
-            .filter(|word| !word.contains('/'))
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
     let heading = body.markdown().heading_above(span.start);
-    english::has(&prose(before), words::OF_THE_PAST)
-        || english::has(&prose(after), words::OF_THE_PAST)
+    says(body, span, words::OF_THE_PAST).next().is_some()
         || english::has(&words_before(body, span, VERB_REACH), words::NEGATIONS)
         || english::has(table_header(body, span), words::OLD_COLUMNS)
         || heading.is_some_and(|heading| english::has(&heading.text, words::PAST_TITLES))
+}
+
+/// Where the sentence around `span` has one of the `phrases`. A word in code or in a path says nothing.
+fn says<'a>(
+    body: &'a Document,
+    span: &Span,
+    phrases: &[&str],
+) -> impl Iterator<Item = usize> + use<'a> {
+    let start = span.start - sentence_before(body, span).len();
+    let places = english::find_all(sentence(body, span), phrases).into_iter();
+    places.filter_map(move |place| {
+        let (at, after) = (start + place.start, &body.text[start + place.end..]);
+        let is_in_name = body.text[..at].ends_with(['/', '-', '_'])
+            || after.starts_with(['/', '-', '_'])
+            || after.starts_with(".md");
+        (!is_in_name && !body.markdown().in_code_span(at)).then_some(at)
+    })
 }
 
 /// The first row of the table that holds `span`. Outside a table, nothing.
@@ -114,17 +129,16 @@ pub fn is_anothers(body: &Document, span: &Span) -> bool {
         || english::has(sentence(body, span), words::PROJECT_OWNERS)
 }
 
-/// As in "see `log-book` REFERENCE.md".
+/// As in "see `log-book` REFERENCE.md", or "`log-book` → `references/keys.md`".
 fn follows_name(body: &Document, span: &Span) -> bool {
     let before = body.text[..span.start].trim_end_matches('`');
-    before.ends_with("` ") && !body.slice(span).contains('/')
+    before.ends_with("` → ") || (before.ends_with("` ") && !body.slice(span).contains('/'))
 }
 
 /// The skill that the path is said to be in, as in "X in the log-book skill".
 pub fn holding_skill<'a>(body: &'a Document, span: &Span) -> Option<&'a str> {
-    let sentence = sentence(body, span);
-    for place in english::find_all(sentence, &["skill"]) {
-        let mut words = sentence[..place.start].split_whitespace().rev();
+    for at in says(body, span, &["skill"]) {
+        let mut words = sentence_before(body, &(at..at)).split_whitespace().rev();
         let Some(word) = words.next() else {
             continue;
         };
@@ -137,17 +151,7 @@ pub fn holding_skill<'a>(body: &'a Document, span: &Span) -> Option<&'a str> {
             return Some(name);
         }
     }
-    name_pointed_to(body, span)
-}
-
-/// As in "see `log-book` → X", where the verb is for the name and the path says where in it.
-fn name_pointed_to<'a>(body: &'a Document, span: &Span) -> Option<&'a str> {
-    let before = sentence_before(body, span).strip_suffix('`')?;
-    let before = before.trim_end_matches([' ', '→', '›', '-', '>', ':']);
-    let (verbs, name) = before.strip_suffix('`')?.rsplit_once('`')?;
-    let is_name = name.contains('-') && !name.contains(['.', '/', ' ']);
-    let verb = english::words(verbs).last()?;
-    Some(name).filter(|_| is_name && english::is_any(verb, words::READING))
+    None
 }
 
 /// Whether the path is in a block of the commands that any project has.
@@ -163,9 +167,4 @@ pub fn block_around<'a>(body: &'a Document, span: &Span) -> &'a str {
     let start = block.span.start.max(span.start.saturating_sub(BLOCK_REACH));
     let end = block.span.end.min(span.end + BLOCK_REACH);
     &body.text[body.text.ceil_char_boundary(start)..body.text.floor_char_boundary(end)]
-}
-
-pub fn is_in_command(body: &Document, span: &Span) -> bool {
-    let first_word = english::line_of(body, span).split_whitespace().next();
-    first_word.is_some_and(|word| words::COMMANDS.contains(&word))
 }

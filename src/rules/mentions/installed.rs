@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{cues, steps};
+use super::cues;
 use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, PATH_SHOWN, Target};
 use crate::rules::prelude::*;
@@ -17,10 +17,9 @@ pub static PATH_NOT_INSTALLED: Rule = Rule {
     explanation: "Installing copies the plugin's folder alone, and the agent then works in the \
         user's project. So a path that climbs out of the plugin finds nothing, and neither does \
         one that reaches the plugin's own file from the top of the plugin or the repository. A \
-        path that the project may have too, such as `docs/setup.md`, is left alone. It is a warning \
-        where the agent is told to read, run or see the file, or is given a link to one in a folder \
-        such as `references`. Any other mention is a note, and so are the plugin's own tests and a \
-        pointer to more detail in another folder.",
+        path that the project may have too, such as `docs/setup.md`, is left alone. It is a note \
+        where the file is only cited or offered for more detail, and for the plugin's own tests, its \
+        README, and a skill, a command or a subagent that is named by its file.",
     source: "Claude Code's documentation of plugins",
     evidence: Pattern,
     kinds: MARKDOWN,
@@ -67,7 +66,7 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
             settled.insert(written);
             continue;
         };
-        if is_followed(body, &span, &target) {
+        if is_followed(body, &span) {
             let is_cited = !is_needed(body, &span, &target);
             let hit = Hit::new(body, span, message, remedy).note_if(is_cited);
             if is_cited {
@@ -83,29 +82,18 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
     found
 }
 
-/// Whether a step depends on the file.
+/// Whether a step may depend on the file.
 fn is_needed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
-    // A plugin's tests are run by its maintainers, in the repository.
-    if target
-        .path
-        .split('/')
-        .any(|name| name == "tests" || name == "test")
-    {
-        return false;
-    }
-    // A skill, an agent or a command is reached by its name. A README is for people.
     let path = Path::new(target.path);
+    // A plugin's tests are run by its maintainers, in the repository.
+    let is_a_test = path.iter().any(|name| name == "tests" || name == "test");
+    // A skill, an agent or a command is reached by its name. A README is for people.
     let is_named = path
         .parent()
         .is_some_and(|folder| folder.ends_with("agents") || folder.ends_with("commands"));
-    if is_named || path_refs::is_project_document(path) {
-        return steps::is_ordered(body, span);
-    }
-    if !steps::is_material(target.path) {
-        return steps::is_sent_outside(body, span);
-    }
-    steps::is_sent_to(body, span)
-        || (body.markdown().in_link(span.start) && !steps::is_citation(body, span))
+    let is_only_named =
+        (is_named || path_refs::is_project_document(path)) && !cues::is_in_command(body, span);
+    !is_a_test && !is_only_named && !cues::is_citation(body, span)
 }
 
 /// The message and the fix, if installing the plugin at `root` breaks the path.
@@ -153,6 +141,15 @@ fn file_by_climbing(item: &Item<'_>, target: &Target<'_>) -> Option<PathBuf> {
 /// may have its own there, as with `docs/setup.md` or `scripts/test.sh`.
 fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<PathBuf> {
     let first = target.first_folder()?;
+    // That is where its files were while it was a project's own.
+    if let Some(inside) = target
+        .path
+        .strip_prefix(".claude/")
+        .filter(|inside| inside.contains('/') && inside.ends_with(".md"))
+    {
+        return Some(root.join(inside))
+            .filter(|file| item.workspace.is_file(file) && !target.is_elsewhere(item));
+    }
     // A skill that reads a plugin's manifest is one for work on that plugin.
     let is_hidden = first.starts_with('.') || target.path.contains("/.");
     if is_hidden || words::PROJECT_FOLDERS.contains(&first) {
@@ -177,13 +174,10 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
 }
 
 /// Whether the agent is to open the file, and not to write it or to take it for an example.
-fn is_followed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
+fn is_followed(body: &Document, span: &Span) -> bool {
     let is_link = body.markdown().in_link(span.start) && !body.text[span.end..].starts_with("`]");
-    let is_used = cues::is_to_be_read(body, span)
-        || cues::is_told_to_run(body, span)
-        || cues::is_in_command(body, span)
-        || target.path.contains("../");
-    (is_link || (is_used && is_instruction(body, span)))
+    (is_link || is_instruction(body, span))
+        && !cues::is_disowned(body, span)
         && !path_refs::is_illustration(body, span)
         && !cues::is_to_be_made(body, span)
         && !cues::is_anothers(body, span)
@@ -194,7 +188,7 @@ fn is_followed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
 fn is_instruction(body: &Document, span: &Span) -> bool {
     let markdown = body.markdown();
     let is_sample = markdown.block_at(span.start).is_some_and(|block| {
-        !path_refs::is_shell(block.language()) && !cues::is_in_command(body, span)
+        !path_refs::is_shell(block.language()) && !block.language().is_empty()
     });
     !is_sample && !markdown.in_link(span.start) && !markdown.in_comment(span.start)
 }

@@ -6,7 +6,6 @@ pub mod cues;
 mod installed;
 pub mod proof;
 pub mod reach;
-pub mod steps;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -51,7 +50,7 @@ pub static PATH_MISSING: Rule = Rule {
 
 fn missing_paths(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
-    for document in path_refs::instructions(cx.item) {
+    for document in cx.item.documents() {
         let mentions = mentions_by_path(document);
         found.extend(
             mentions
@@ -97,16 +96,16 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
     // A file of the user's own, such as a token, is ignored on purpose.
     let is_private =
         lookup == Lookup::Ignored && !path.ends_with(".md") && !scripts::may_be_script(path);
-    if is_private
-        || spans
-            .iter()
-            .any(|span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span))
-    {
+    let is_excused =
+        |span: &Span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span);
+    // What one mention says of the file holds for the others, unless the file has only moved.
+    let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
+    if is_private || (!has_moved && spans.iter().any(is_excused)) {
         return None;
     }
     let span = spans
         .iter()
-        .find(|span| is_meant(item, document, span, &target, &proof))?;
+        .find(|span| !is_excused(span) && is_meant(item, document, span, &target, &proof))?;
     let (message, remedy) = match (&lookup, &proof) {
         (Lookup::Ignored, _) => path_refs::in_no_clone(path),
         (Lookup::Missing, Proof::Gone { gone, start }) => {
@@ -147,12 +146,15 @@ fn is_meant(
     }
     let has_base = target.base.is_some();
     let is_sample = match language {
-        None | Some("" | "text") => false,
-        Some(language) => {
-            !path_refs::is_shell(language)
-                && language != "powershell"
-                && (!has_base || matches!(language, "md" | "markdown" | "json"))
+        None => {
+            !has_base
+                && !markdown.in_code_span(span.start)
+                && !opens_item(document, span)
+                && !cues::is_pointed_to(document, span)
         }
+        Some("" | "text") => !has_base && english::line_of(document, span).contains(['<', '=']),
+        Some("md" | "markdown" | "json") => true,
+        Some(language) => !has_base && !path_refs::is_shell(language) && language != "powershell",
     };
     let is_example =
         path_refs::is_illustration(document, span) && !is_in_renamed_skill(item, target);
@@ -235,15 +237,43 @@ fn is_anothers(
     };
     let in_named_skill = cues::holding_skill(document, span)
         .is_some_and(|name| names.sibling(name).is_none() || has_it(name));
-    let mut words = document
+    let words = document
         .text
-        .split(|c: char| !c.is_alphanumeric() && c != '-')
-        .filter(|word| word.trim_matches('-').contains('-'));
+        .split(|c: char| !c.is_alphanumeric() && c != '-');
+    let mut hyphenated = words
+        .filter(|word| word.trim_matches('-').contains('-'))
+        .take(MOST_PATHS);
+    // Any site or app has `assets`.
+    let may_be_any_assets = target.first_folder() == Some("assets")
+        && !item.folders.holds(item.folder(), "assets")
+        && !opens_item(document, span)
+        && !cues::is_pointed_to(document, span);
+    let is_quoted = target.path.starts_with("../")
+        && cues::is_in_command(document, span)
+        && document.markdown().block_at(span.start).is_none();
     cues::is_anothers(document, span)
+        || may_be_any_assets
+        || is_quoted
         || is_project_command
         || is_taught
         || in_named_skill
-        || words.by_ref().take(MOST_PATHS).any(has_it)
+        || hyphenated.any(has_it)
+        || starts_in_named_folder(item, document, target)
+}
+
+/// Whether the path is right from some folder that the text names, such as a package or a skill.
+fn starts_in_named_folder(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
+    let path = Path::new(target.path.trim_start_matches(['.', '/']));
+    let namesakes = item.workspace.namesakes(&item.folder().join(path));
+    let mut starts = namesakes
+        .iter()
+        .filter(|file| file.ends_with(path))
+        .filter_map(|file| file.ancestors().nth(path.iter().count()));
+    starts.any(|start| {
+        !start.starts_with(item.folder())
+            && !target.path.starts_with("../")
+            && document.text.contains(&paths::last_name(start))
+    })
 }
 
 /// The message and the fix for a path that git had. The new one keeps the form of the old.

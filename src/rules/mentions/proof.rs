@@ -23,9 +23,15 @@ pub enum Proof {
 impl Proof {
     /// The strongest proof, for a `target` that is missing from every folder it may start in.
     pub fn of(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Self> {
+        let in_history = in_history(item, document, target);
+        // A sample's paths belong to what is made from it, and a copied page's to its site.
+        if in_history.is_some() || !path_refs::is_instructions(item, document) {
+            return in_history;
+        }
         let is_anchored = is_anchored(item, target);
-        in_history(item, document, target)
-            .or_else(|| nearby(item, document, target, is_anchored).map(Self::Nearby))
+        let nearby = nearby(item, document, target, is_anchored);
+        nearby
+            .map(Self::Nearby)
             .or(is_anchored.then_some(Self::Anchored))
     }
 }
@@ -88,19 +94,43 @@ fn nearby(
     if !is_anchored && !(is_own_folder && item.folders.holds(top, first)) {
         return None;
     }
-    let mut namesakes = item.workspace.namesakes(&top.join(path));
+    let whole = top.join(path);
+    let mut namesakes = item.workspace.namesakes(&whole);
     namesakes.retain(|file| file.starts_with(top));
-    // A path that is the end of a real one starts in a folder which the text may name elsewhere.
-    let [only] = &namesakes[..] else {
-        return None;
-    };
-    (is_anchored
-        || (only.starts_with(top.join(first))
-            && !only.ends_with(target.path.trim_start_matches("./"))))
-    .then(|| only.clone())
+    match &namesakes[..] {
+        [only] if is_anchored || only.starts_with(top.join(first)) || only.ends_with(path) => {
+            Some(only.clone())
+        }
+        _ => in_another_spelling(item, &whole),
+    }
 }
 
-/// Whether the path starts at a variable, in the skill's own folders or in an agent's.
+/// What is beside the `missing` file, and has its name but for a letter, a mark or the ending.
+fn in_another_spelling(item: &Item<'_>, missing: &Path) -> Option<PathBuf> {
+    let plain_stem =
+        |name: &Path| paths::show(name.file_stem().unwrap_or_default()).replace(['-', '_'], "");
+    let (folder, stem) = (missing.parent()?, plain_stem(missing));
+    let listing = item
+        .folders
+        .list(folder)
+        .ok()
+        .filter(|_| missing.extension().is_some())?;
+    let mut beside = listing.entries.iter().map(|entry| folder.join(&entry.name));
+    beside.find(|other| {
+        let other_stem = plain_stem(other);
+        let is_alike = other_stem == stem
+            || other_stem.strip_suffix('s') == Some(&stem)
+            || stem.strip_suffix('s') == Some(&other_stem);
+        // A build makes one ending from another, and a user a settings file from its sample.
+        let is_same_kind = other
+            .extension()
+            .is_none_or(|ending| Some(ending) == missing.extension());
+        is_alike && is_same_kind
+    })
+}
+
+/// Whether the path starts at a variable, in the skill's own folders or in an agent's, or spells
+/// out the way to its own plugin.
 fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
     let path = Path::new(target.path);
     let is_page_or_script = is_markdown(path) || scripts::may_be_script(target.path);
@@ -113,6 +143,12 @@ fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
         return false;
     };
     let is_skill = item.location.is_skill();
+    if let Some((plugin, top)) = item.location.plugin_root().zip(item.checkout())
+        && plugin.iter().count() > top.iter().count() + 1
+        && top.join(path).starts_with(plugin)
+    {
+        return true;
+    }
     match first {
         claude_code::FOLDER => {
             item.location.project().is_some()
@@ -130,7 +166,7 @@ fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
                         .unwrap_or(item.location.namespace()),
                 )
         }
-        "references" => is_skill,
+        "references" | "assets" => is_skill,
         _ => {
             let is_own_kind = target.starts_in_usual_folder()
                 || (is_markdown(path) && !words::PROJECT_FOLDERS.contains(&first));
@@ -138,6 +174,8 @@ fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
                 && is_own_kind
                 && !first.starts_with('.')
                 && item.folders.holds(item.folder(), first)
+                // The user's project may have such a folder too, for other sorts of file.
+                && (first != "scripts" || scripts::may_be_script(target.path))
         }
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Target<'a> {
     }
 
     /// The best answer among the places that a reader would try, and the folder that gave it:
-    /// beside the file, then in the skill's folder.
+    /// beside the file, then in each folder up to the skill's.
     pub fn look_up(&self, item: &Item<'_>, document: &Document) -> (Lookup, PathBuf) {
         if let Some(base) = &self.base {
             return (item.folders.look_up(base, self.path), base.clone());
@@ -70,10 +70,15 @@ impl<'a> Target<'a> {
         if matches!(best, Lookup::Found(_)) {
             return (best, best_base);
         }
-        let own_folders = [item.folder().to_owned(), item.location.folder.clone()];
+        let above = beside
+            .ancestors()
+            .take_while(|folder| folder.starts_with(item.folder()));
+        let own_folders = above
+            .map(Path::to_owned)
+            .chain([item.location.folder.clone()]);
         // Resolving links is slow, so it waits until the other places have failed.
         let behind_link = std::iter::once_with(|| real_parent(item, &file)).flatten();
-        for base in own_folders.into_iter().chain(behind_link) {
+        for base in own_folders.chain(behind_link) {
             if base == beside {
                 continue;
             }
@@ -154,10 +159,9 @@ impl<'a> Target<'a> {
     }
 }
 
-/// The body, and each page that is written for an agent to act on.
-pub fn instructions<'a>(item: &'a Item<'_>) -> impl Iterator<Item = &'a Document> {
-    item.documents()
-        .filter(|page| item.is_body(page) || (is_for_the_agent(page) && !is_copied(page)))
+/// Whether `document` is the body, or a page that is written for an agent to act on.
+pub fn is_instructions(item: &Item<'_>, document: &Document) -> bool {
+    item.is_body(document) || (is_for_the_agent(document) && !is_copied(document))
 }
 
 /// `written` less an anchor, a line's number or a test's name, and less the marks around it.
@@ -217,7 +221,9 @@ fn past_skill_folder<'a>(item: &Item<'_>, written: &'a str) -> Option<&'a str> {
         }
     }
     let (owner, rest) = written.split_once("/skills/")?;
-    let is_dot_folder = owner.trim_start_matches("./").starts_with('.') && !owner.starts_with("..");
+    let is_dot_folder = owner.trim_start_matches("./").starts_with('.')
+        && !matches!(owner, "." | "..")
+        && !owner.starts_with("../");
     if !is_dot_folder {
         return None;
     }
@@ -237,6 +243,12 @@ fn is_plain_relative_path(path: &str) -> bool {
 fn real_parent(item: &Item<'_>, file: &Path) -> Option<PathBuf> {
     let real = item.workspace.real_path(file)?;
     Some(real.parent()?.to_owned())
+}
+
+/// Whether the path passes through a folder in which skills keep what they work from.
+pub fn is_material(path: &str) -> bool {
+    path.split('/')
+        .any(|name| words::USUAL_FOLDERS.contains(&name))
 }
 
 /// Whether a user's project often has a document of this name.
@@ -296,13 +308,6 @@ pub fn how_to_fix(item: &Item<'_>, document: &Document, missing: &str) -> String
         Some(file) => format!("The skill has {file}: point at that, or add the file."),
         None => "Add the file, or remove the mention.".to_owned(),
     }
-}
-
-/// Whether a bundled file has the name of the `missing` one, and not one that any project has.
-pub fn has_namesake(item: &Item<'_>, document: &Document, missing: &str) -> bool {
-    item.location.is_skill()
-        && !is_project_document(Path::new(missing))
-        && namesake(item, document, missing).is_some()
 }
 
 /// A bundled file with the name of the `missing` one.

@@ -100,7 +100,7 @@ pub static SCRIPT_NOT_FOUND: Rule = Rule {
         project's and not the skill's. A path that spells out where the skill is installed holds \
         only on that machine, and never for a plugin. Nor does the model find a script at the \
         plugin's top by a relative path. It is an error where the skill aborts, and a note where a \
-        sentence names the command and does not say to run it. A \
+        sentence only cites the command. A \
         missing script is left alone where the command tests for it or has a fallback, and \
         so is one that the skill first copies into the project. Nothing \
         replaces `{{folder}}` in a hook, and in its `args` no shell replaces `$NAME`.",
@@ -136,8 +136,12 @@ fn scripts_not_found(cx: &Context<'_>) -> Vec<Hit> {
 /// Another rule's hits, less those on a path that this one reports with its worse consequence.
 pub fn less_not_found(cx: &Context<'_>, mut others: Vec<Hit>) -> Vec<Hit> {
     if !others.is_empty() && cx.profile.has(&SCRIPT_NOT_FOUND) {
-        let own = in_own_commands(cx, &SCRIPT_NOT_FOUND);
-        others.retain(|other| !own.iter().any(|hit| hit.span.contains(&other.span.start)));
+        let mut own = in_own_commands(cx, &SCRIPT_NOT_FOUND);
+        own.extend(typed::first_install_path(cx));
+        others.retain(|other| {
+            !own.iter()
+                .any(|hit| hit.file == other.file && hit.span.contains(&other.span.start))
+        });
     }
     others
 }

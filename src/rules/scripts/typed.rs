@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Bases, fault, runs};
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, PROJECT_DIR};
-use crate::rules::mentions::{self, cues, steps};
+use crate::rules::mentions::{self, cues};
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::syntax::text;
@@ -26,21 +26,22 @@ pub fn first_install_path(cx: &Context<'_>) -> Option<Hit> {
                 && let Some(run) = runs::for_model(document, &span)
                 && let Some((_, hit)) = fault(&document.path, &run, &bases)
             {
-                return Some(hit.note_if(!steps::is_ordered(document, &span)));
+                return Some(hit.note_if(cues::is_citation(document, &span)));
             }
         }
     }
     None
 }
 
-/// Whether the document also gives the script from a variable, so that this is for another install.
+/// Whether the document also runs the script from a variable, so that this is for another install.
 fn is_second_way(document: &Document, span: &Span) -> bool {
     let name = Path::new(document.slice(span)).file_name();
-    let mut others = runs::script_names(document).map(|span| document.slice(&span));
-    others.any(|other| {
+    runs::script_names(document).any(|span| {
+        let other = document.slice(&span);
         other.starts_with("${CLAUDE_")
             && !other.contains(PROJECT_DIR)
             && Path::new(other).file_name() == name
+            && runs::for_model(document, &span).is_some()
     })
 }
 
@@ -60,7 +61,7 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
             && !introduces_right_command(body, &span)
             && let Some((_, hit)) = fault(&body.path, &run, &bases)
         {
-            if !steps::is_ordered(body, &span) {
+            if cues::is_citation(body, &span) {
                 only_named.get_or_insert(hit.note_if(true));
                 continue;
             }

@@ -1,0 +1,235 @@
+//! `skills lint`: git's history as evidence that a path or a name is stale.
+
+use serde_json::Value;
+
+use crate::support::{NONE, Project, TIDY, assert_contains, assert_lacks, items, skill, text};
+
+const KIT: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+const SHIPPED: &str = "skills/tidy/SKILL.md";
+
+/// Text that is long enough to be known after a small edit.
+fn code(name: &str) -> String {
+    (0..30)
+        .map(|n| format!("export const {name}{n} = {n};\n"))
+        .collect()
+}
+
+/// Commits the move, and gives the commit's short id.
+fn commit_move(project: &Project, from: &str, to: &str) -> String {
+    let content = project.read(from) + "// Moved.\n";
+    project.remove(from);
+    project.commit(&[(to, &content)])[..7].to_owned()
+}
+
+fn commit_removal(project: &Project, path: &str) -> String {
+    project.remove(path);
+    project.commit(&[])[..7].to_owned()
+}
+
+#[track_caller]
+fn only_finding(project: &Project) -> Value {
+    let record = project.record(&["lint"]);
+    let [finding] = items(&record["findings"]) else {
+        panic!("{record}");
+    };
+    assert_ne!(finding["severity"], "note");
+    finding.clone()
+}
+
+#[test]
+fn a_moved_path_is_stale_in_any_words_and_any_kind_of_file() {
+    let lines = [
+        "The limits are in `src/server/limits.ts`.",
+        "限度は src/server/limits.ts にあります。",
+        "- src/server/limits.ts:40",
+        "```ts\n// src/server/limits.ts\n```",
+        "See [the limits](src/server/limits.ts).",
+    ];
+    let files = [
+        TIDY,
+        ".claude/skills/tidy/notes.md",
+        ".claude/commands/go.md",
+        ".claude/agents/go.md",
+    ];
+    for (line, file) in lines.iter().zip(files.iter().cycle()) {
+        let project = Project::with(&[(TIDY, &skill("tidy", "Read `notes.md`."))]);
+        let name = if *file == TIDY { "tidy" } else { "go" };
+        project.commit(&[
+            (file, &skill(name, line)),
+            ("src/server/limits.ts", &code("limit")),
+        ]);
+        let commit = commit_move(&project, "src/server/limits.ts", "src/shared/limits.ts");
+        let finding = only_finding(&project);
+        assert_eq!(finding["path"], *file);
+        assert_contains(text(&finding["message"]), &format!("was moved in {commit}"));
+        assert_eq!(finding["fix"], "Write `src/shared/limits.ts`.");
+    }
+}
+
+#[test]
+fn a_path_is_followed_through_several_renames_and_keeps_its_form() {
+    let project = Project::new();
+    let body = skill("tidy", "Run `node ${CLAUDE_PLUGIN_ROOT}/lib/sort.js`.");
+    project.commit(&[
+        KIT,
+        (SHIPPED, &body),
+        ("lib/sort.js", &code("sort")),
+        ("lib/trim.js", &code("trim")),
+    ]);
+    let first = commit_move(&project, "lib/sort.js", "tools/sort.js");
+    commit_move(&project, "tools/sort.js", "bin/order.js");
+    let finding = only_finding(&project);
+    assert_contains(text(&finding["message"]), &first);
+    assert_eq!(
+        finding["fix"],
+        "Write `${CLAUDE_PLUGIN_ROOT}/bin/order.js`."
+    );
+
+    commit_removal(&project, "bin/order.js");
+    assert_contains(text(&only_finding(&project)["message"]), "was removed");
+}
+
+#[test]
+fn a_folder_goes_with_its_files_and_a_staged_move_counts() {
+    let project = Project::new();
+    project.commit(&[
+        (TIDY, &skill("tidy", "Look in `src/server/`.")),
+        ("src/server/limits.ts", &code("limit")),
+    ]);
+    project.git(&["mv", "src/server", "src/shared"]);
+    let finding = only_finding(&project);
+    assert_contains(text(&finding["message"]), "since the last commit");
+    assert_eq!(finding["fix"], "Write `src/shared/`.");
+}
+
+#[test]
+fn words_silence_a_path_that_is_named_as_gone_or_to_be_made() {
+    for line in [
+        "`docs/plan.md` was removed.",
+        "Write the result to `docs/plan.md`.",
+        "Read `docs/plan.md` if it exists.",
+        "Do not use `docs/plan.md`.",
+        "| Old | New |\n|---|---|\n| `docs/plan.md` | the tracker |",
+        "<!-- docs/plan.md -->",
+    ] {
+        let project = Project::new();
+        project.commit(&[(TIDY, &skill("tidy", line)), ("docs/plan.md", "Ours.\n")]);
+        commit_removal(&project, "docs/plan.md");
+        assert_eq!(project.rules(&[]), NONE, "{line}");
+    }
+}
+
+#[test]
+fn a_file_that_is_now_built_and_ignored_is_not_stale() {
+    let project = Project::new();
+    project.commit(&[
+        (TIDY, &skill("tidy", "Read `dist/api.md`.")),
+        ("dist/api.md", "Built.\n"),
+    ]);
+    project.write(".gitignore", "dist\n");
+    commit_removal(&project, "dist/api.md");
+    assert_eq!(project.rules(&[]), NONE);
+}
+
+#[test]
+fn a_shipped_skill_answers_only_for_what_is_shipped_with_it() {
+    for (written, file, is_stale) in [
+        ("docs/plan.md", "docs/plan.md", false),
+        ("src/limits.ts", "src/limits.ts", false),
+        ("docs/plan.md", "skills/tidy/docs/plan.md", true),
+        ("plan.md", "skills/tidy/references/plan.md", false),
+        ("order.md", "skills/tidy/references/order.md", true),
+        ("guides/order.md", "guides/order.md", true),
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            KIT,
+            (SHIPPED, &skill("tidy", &format!("Open `{written}`."))),
+            (file, "Text.\n"),
+        ]);
+        commit_removal(&project, file);
+        assert_eq!(project.rules(&[]).len(), usize::from(is_stale), "{file}");
+    }
+}
+
+#[test]
+fn a_removed_or_renamed_name_is_stale() {
+    for (file, line, new_file, fix) in [
+        (
+            "commands/sweep-logs.md",
+            "`/sweep-logs` helps.",
+            "commands/clear.md",
+            "Write `clear`.",
+        ),
+        (
+            "skills/pack/SKILL.md",
+            "Dann `/kit:pack`.",
+            "skills/zip/SKILL.md",
+            "Write `kit:zip`.",
+        ),
+        (
+            "agents/log-auditor.md",
+            "Launch log-auditor agent.",
+            "agents/checker.md",
+            "Write `checker`.",
+        ),
+    ] {
+        let project = Project::new();
+        let content = format!("---\ndescription: Helps.\n---\n{}", code("step"));
+        project.commit(&[KIT, (SHIPPED, &skill("tidy", line)), (file, &content)]);
+        assert_eq!(project.rules(&[]), NONE, "{line}");
+        commit_move(&project, file, new_file);
+        assert_eq!(only_finding(&project)["fix"], fix);
+        commit_removal(&project, new_file);
+        assert_contains(text(&only_finding(&project)["message"]), "was removed");
+    }
+}
+
+#[test]
+fn what_a_change_made_stale_is_new_and_what_was_stale_before_is_not() {
+    let project = Project::new();
+    let body = skill("tidy", "See `src/a.ts`.\n\nSee `src/b.ts`.");
+    project.commit(&[
+        (TIDY, &body),
+        ("src/a.ts", &code("a")),
+        ("src/b.ts", &code("b")),
+    ]);
+    let base = commit_removal(&project, "src/a.ts");
+    commit_removal(&project, "src/b.ts");
+    let record = project.record(&["lint", "--new-since", &base]);
+    assert_eq!(record["known"], 1);
+    assert_contains(text(&record["findings"][0]["message"]), "src/b.ts");
+}
+
+#[test]
+fn a_report_says_when_history_was_needed_and_is_not_there() {
+    let unmeasured = |project: &Project, folder| {
+        project.run_in(folder, &["lint", "--json"]).json()["unmeasured"].to_string()
+    };
+    let project = Project::with(&[(TIDY, &skill("tidy", "Tidy."))]);
+    assert_lacks(&unmeasured(&project, "."), "history");
+    project.write(TIDY, skill("tidy", "See `src/a.ts`."));
+    assert_contains(&unmeasured(&project, "."), "there is no git history");
+
+    project.commit(&[("src/a.ts", &code("a"))]);
+    commit_removal(&project, "src/a.ts");
+    assert_lacks(&unmeasured(&project, "."), "was once here");
+    let url = format!("file://{}", project.root.display());
+    project.git(&["clone", "--quiet", "--depth=1", &url, "../clone"]);
+    assert_contains(&unmeasured(&project, "../clone"), "git fetch --unshallow");
+}
+
+#[test]
+fn a_file_under_another_spelling_or_in_another_folder_is_evidence_too() {
+    for (written, file) in [
+        ("src/tools/log_rule.py", "src/tools/log_rules.py"),
+        ("src/api/limits.ts", "src/shared/limits.ts"),
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            (TIDY, &skill("tidy", &format!("Open `{written}`."))),
+            (file, ""),
+        ]);
+        assert_contains(text(&only_finding(&project)["fix"]), file);
+    }
+}
