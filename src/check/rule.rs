@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::example::Example;
 use super::{Finding, Hit, Profile};
+use crate::agent::claude_code::subagents;
+use crate::agent::keys::Key;
 use crate::agent::{AGENTS, Agent, Cause, CauseKind, LOSES, Place};
 use crate::resolve::Fate;
 use crate::resolve::names::Rival;
@@ -158,8 +160,26 @@ impl Context<'_> {
         Hit::new(self.body, span, message, remedy).about(key)
     }
 
+    pub fn is_subagent(&self) -> bool {
+        self.item.kind() == Kind::Subagent
+    }
+
+    /// The keys that the agent reads in this kind of item.
+    pub fn keys(&self) -> &'static [Key] {
+        if self.is_subagent() {
+            return &subagents::KEYS;
+        }
+        self.agent.keys
+    }
+
     /// What the agent does with a skill whose fields it cannot read.
     pub fn without_fields(&self) -> &'static str {
+        if self.is_subagent() {
+            return subagents::WITHOUT_FIELDS;
+        }
+        if self.fate.is_due_to(CauseKind::Undescribed) && self.item.location.is_command() {
+            return "drops every field, and does not list a plugin's command without a description";
+        }
         if self.fate.is_due_to(CauseKind::Undescribed) {
             return "drops every field, and does not list a plugin's skill without a description";
         }
@@ -183,7 +203,9 @@ impl Context<'_> {
         }
         hit.lost_in(
             self.agent,
-            if self.agent.is_real() {
+            if self.is_subagent() {
+                subagents::LOSES
+            } else if self.agent.is_real() {
                 LOSES
             } else {
                 self.agent.without_fields

@@ -1,6 +1,7 @@
 //! The part of a fate that the file's own content decides.
 
 use super::Fate;
+use crate::agent::claude_code::subagents;
 use crate::agent::{Agent, Cause, CauseKind, Fields, Place, RepeatedKeys, Source};
 use crate::format::{self, clip, count, thousands};
 use crate::fs;
@@ -37,6 +38,21 @@ pub fn fate(agent: &Agent, source: &Source<'_>, fields: &Fields, misplaced: Opti
         (Some(doubt), _) => Fate::Unknown(doubt),
         (None, Some(cause)) => Fate::Hidden(cause),
         (None, None) => Fate::Listed,
+    }
+}
+
+/// A page among the subagents is taken for none, so that no rule judges it as one.
+pub fn subagent_fate(body: &Document, is_in_plugin: bool) -> Fate {
+    if subagents::is_page(body) {
+        let (reason, fix) = (
+            "it is a page, and no subagent",
+            "Move it to another folder.",
+        );
+        return Fate::NotLoaded(vec![Cause::new(CauseKind::Misnamed, reason, fix)]);
+    }
+    match subagents::losses(body) {
+        losses if is_in_plugin || losses.is_empty() => Fate::Listed,
+        losses => Fate::NotLoaded(losses),
     }
 }
 

@@ -106,6 +106,9 @@ impl Fate {
 
 /// The fate of an item in the agent that read it, by its own place and content.
 pub fn fate(item: &Item<'_>) -> Fate {
+    if item.kind() == Kind::Subagent {
+        return content::subagent_fate(&item.body, item.location.plugin().is_some());
+    }
     if !matches!(item.kind(), Kind::Skill | Kind::Command) {
         return Fate::Listed;
     }

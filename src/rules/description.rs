@@ -12,10 +12,11 @@ pub static DESCRIPTION_MISSING: Rule = Rule {
     should_be: "The frontmatter has a description",
     explanation: "The description is all that a model sees when it picks a skill. Claude Code and \
         Copilot CLI list the start of the body in its place; other loaders do not load the skill. \
-        In a plugin, Claude Code leaves such a skill out of its listing.",
+        In a plugin, Claude Code leaves such a skill out of its listing. It drops a project's \
+        subagent that has none, and offers a plugin's with no word on when to use it.",
     source: LOADERS,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: &[Kind::Skill, Kind::Subagent],
     needs: Needs::Fields,
     fires: &[Front("name: tidy")],
     passes: &[Description("\n  Tidies\n  logs.")],
@@ -25,6 +26,9 @@ pub static DESCRIPTION_MISSING: Rule = Rule {
 fn missing(cx: &Context<'_>) -> Vec<Hit> {
     if cx.item.field("description").is_some() || is_missing_for_another_cause(cx) {
         return Vec::new();
+    }
+    if cx.is_subagent() {
+        return Vec::from_iter(undescribed_subagent(cx));
     }
     let listed = cx.item.fields().description.unwrap_or_default();
     let otherwise = if cx.fate.is_due_to(CauseKind::Undescribed) {
@@ -41,11 +45,26 @@ fn missing(cx: &Context<'_>) -> Vec<Hit> {
     vec![hit.warning_unless_lost()]
 }
 
+/// In a plugin, `when_to_use` stands in for the description.
+fn undescribed_subagent(cx: &Context<'_>) -> Option<Hit> {
+    if cx.item.location.plugin().is_some() && cx.item.field("when_to_use").is_some() {
+        return None;
+    }
+    let remedy = keys::how_to_add(cx.body, "description", "Add one that says when to use it.");
+    let hit = cx.at_key("description", "there is no description", remedy);
+    let otherwise = "offers the subagent with no word on when to use it";
+    Some(
+        cx.with_outcome(hit, CauseKind::MissingDescription, otherwise)
+            .warning_unless_lost(),
+    )
+}
+
 /// Whether another rule reports why there is no description.
 fn is_missing_for_another_cause(cx: &Context<'_>) -> bool {
     values::is_mistyped(cx, "description")
         || frontmatter::comment_cut(cx, "description").is_some()
         || (cx.agent.tolerates.missing_description
+            && !cx.is_subagent()
             && keys::near_miss_of(cx.body, "description").is_some())
 }
 

@@ -12,10 +12,12 @@ pub static FRONTMATTER_MISSING: Rule = Rule {
     should_be: "The file opens with frontmatter",
     explanation: "Claude Code lists the first line of the body, which seldom says when to use \
         the skill, and in a plugin does not list it, which is an error unless a command there \
-        names it. Other loaders do not load it.",
+        names it. Other loaders do not load it. A project's subagent is dropped, and a \
+        plugin's gets every tool. A page among the subagents is left alone, unless it opens as a \
+        prompt does.",
     source: LOADERS,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: &[Kind::Skill, Kind::Subagent],
     needs: Needs::Text,
     fires: &[File("SKILL.md", "# Tidy")],
     passes: &[],
@@ -27,6 +29,13 @@ fn missing(cx: &Context<'_>) -> Vec<Hit> {
         return Vec::new();
     };
     let hit = cx.at_top(error.to_string(), error.remedy(&cx.body.text));
+    if cx.is_subagent() {
+        let hit = cx.with_outcome(hit, CauseKind::Frontmatter, cx.without_fields());
+        return vec![Hit {
+            is_guess: true,
+            ..hit.warning_if(true)
+        }];
+    }
     let hit = cx.with_outcome(hit, CauseKind::Frontmatter, lists_only(cx));
     vec![
         hit.warning_unless_lost()
@@ -86,7 +95,7 @@ pub static FRONTMATTER_MISPLACED: Rule = Rule {
         `allowed-tools` into force.",
     source: LOADERS,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[File(
         "SKILL.md",
@@ -96,8 +105,21 @@ pub static FRONTMATTER_MISPLACED: Rule = Rule {
         "SKILL.md",
         "--- \nname: tidy\ndescription: Tidies logs.\n--- ",
     )],
-    check: misplaced,
+    check: |cx| suited(cx, misplaced(cx)),
 };
+
+/// A command still runs when it is typed, so its hits are warnings. `--fix` rewrites only skills,
+/// since it knows only their powers.
+pub(super) fn suited(cx: &Context<'_>, mut found: Vec<Hit>) -> Vec<Hit> {
+    if !cx.item.location.is_skill() {
+        found.iter_mut().for_each(|hit| hit.edits.clear());
+    }
+    hits(
+        found
+            .into_iter()
+            .map(|hit| hit.warning_if(cx.item.location.is_command())),
+    )
+}
 
 fn misplaced(cx: &Context<'_>) -> Vec<Hit> {
     let body = cx.body;
@@ -150,30 +172,22 @@ pub static FRONTMATTER_INVALID: Rule = Rule {
     summary: "The frontmatter is not a YAML map, even after the loader's retry",
     should_be: "The frontmatter is a YAML map",
     explanation: "Claude Code then drops every field without a word, `disable-model-invocation` included. The usual \
-        causes are a colon in a wrapped value, a wrapped line with no indent, and a stray quote or backslash.",
+        causes are a colon in a wrapped value, a wrapped line with no indent, and a stray quote or backslash. \
+        A project's subagent is dropped whole, and a plugin's is left with every tool.",
     source: LOADERS,
     evidence: Verified,
-    kinds: PROMPTS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[Description("Tidies\n  log files: sorts and trims.")],
     passes: &[Description(">-\n  Tidies\n  log files: sorts and trims.")],
-    check: invalid,
+    check: |cx| suited(cx, invalid(cx)),
 };
 
 fn invalid(cx: &Context<'_>) -> Vec<Hit> {
     match own_error(cx.body) {
         Some(error @ FrontmatterError::Invalid(cause)) if !cause.past_limit => {
             let hit = yaml_hit(cx.body, error, error.to_string());
-            let location = cx.item.location;
-            let does = if location.is_command() && location.plugin().is_some() {
-                "drops every field, and does not list a plugin's command without a description"
-            } else {
-                cx.without_fields()
-            };
-            vec![
-                cx.with_outcome(hit, CauseKind::Frontmatter, does)
-                    .warning_if(!location.is_skill()),
-            ]
+            vec![cx.with_outcome(hit, CauseKind::Frontmatter, cx.without_fields())]
         }
         _ => Vec::new(),
     }
@@ -185,8 +199,9 @@ pub static FRONTMATTER_NEEDS_REPAIR: Rule = Rule {
     should_be: "The frontmatter is valid YAML as written",
     explanation: "Claude Code, Codex, Gemini CLI and OpenCode try again, each in its own way. \
         Copilot CLI and stricter loaders reject the skill, and one more edit, such as wrapping the \
-        line, can defeat the retry. It is a note in a plugin for Claude Code alone, or under \
-        its marketplace, unless skills.toml names another agent.",
+        line, can defeat the retry. It is a note in a plugin that no marketplace publishes, and in a \
+        skill that lies under a marketplace in none of its plugins, unless skills.toml names \
+        another agent.",
     source: LOADERS,
     evidence: Verified,
     kinds: SKILLS,
@@ -208,8 +223,11 @@ fn needs_repair(cx: &Context<'_>) -> Vec<Hit> {
     } else {
         "only a loader that tries to repair it will load the skill".into()
     };
-    // Another agent that the plugin is for has a hit of its own.
-    let is_for_claude_code = *cx.agent == claude_code::AGENT && cx.item.location.plugin().is_some();
+    // Another agent that the plugin is for has a hit of its own. What is published is installed
+    // for other agents too.
+    let is_for_claude_code = *cx.agent == claude_code::AGENT
+        && cx.item.location.plugin().is_some()
+        && !cx.item.names().is_under_marketplace();
     vec![yaml_hit(cx.body, error, format!("{error}; {outcome}")).note_if(is_for_claude_code)]
 }
 
@@ -231,11 +249,11 @@ pub static DESCRIPTION_CUT: Rule = Rule {
         rest of them as its value, which is a warning.",
     source: LOADERS,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[Description("Closes ticket #7 after review.")],
     passes: &[Description("Tidies C# logs. # kept short on purpose")],
-    check: cut,
+    check: |cx| suited(cx, cut(cx)),
 };
 
 fn cut(cx: &Context<'_>) -> Vec<Hit> {
@@ -244,7 +262,11 @@ fn cut(cx: &Context<'_>) -> Vec<Hit> {
     {
         let message = "this `---` ends the frontmatter";
         let remedy = "Use a dash (—) or two hyphens. Quotes do not help.";
-        return vec![Hit::new(cx.body, dashes(at), message, remedy).so(cx.agent, lists_only(cx))];
+        let does = match cx.item.kind() {
+            Kind::Subagent => "drops the rest of it, and every key below".into(),
+            _ => lists_only(cx),
+        };
+        return vec![Hit::new(cx.body, dashes(at), message, remedy).so(cx.agent, does)];
     }
     LISTED_KEYS
         .iter()

@@ -1,22 +1,29 @@
-//! Grants under `allowed-tools` that do not allow what they seem to.
+//! Grants, and a subagent's tools and skills, that do not allow what they seem to.
+
+use std::collections::HashSet;
 
 use super::prelude::*;
+use super::subagents;
 use crate::agent::claude_code::grants::{self, Flaw, Grant};
+use crate::agent::claude_code::subagents::TOOLS;
 
 /// How many characters of a grant a message shows.
 const GRANT_SHOWN: usize = 80;
 
 pub static GRANT_BROKEN: Rule = Rule {
     id: "grant-broken",
-    summary: "A grant under `allowed-tools` does not match what it names",
+    summary: "A grant, or a subagent's tool or skill, does not match what it names",
     should_be: "Every grant can match",
     explanation: "Claude Code says nothing of such a grant: the user is asked each time, and \
         inline shell aborts. A pattern is held against one command as it is typed, with spaces \
         between its words. `*` stands for any text, but before a closing `:*` it is a plain star. \
-        A plugin's own MCP tools are named `mcp__plugin_PLUGIN_SERVER__TOOL`.",
+        A plugin's own MCP tools are named `mcp__plugin_PLUGIN_SERVER__TOOL`. It is a note beside a \
+        grant of the whole tool. A subagent goes without each of its `tools` that does not exist, and \
+        each of its `skills` that is missing or manual only. With no real tool it is not started, \
+        which is the one error.",
     source: OBSERVED,
     evidence: Verified,
-    kinds: PROMPTS,
+    kinds: MARKDOWN,
     needs: Needs::Fields,
     fires: &[Key("allowed-tools: Read Bash(git:log:*)")],
     passes: &[Key(
@@ -26,12 +33,25 @@ pub static GRANT_BROKEN: Rule = Rule {
 };
 
 fn broken_grants(cx: &Context<'_>) -> Vec<Hit> {
+    if cx.is_subagent() {
+        let mut found = subagents::unknown_tools(cx);
+        found.extend(short_server_names(cx, &grants::listed(cx.body, TOOLS)));
+        found.extend(subagents::skipped_preloads(cx));
+        return found;
+    }
     let declared = grants::declared(cx.body);
+    let whole: HashSet<String> = declared
+        .iter()
+        .filter_map(Grant::whole_tool)
+        .map(str::to_lowercase)
+        .collect();
     let mut found = Vec::new();
     for (index, grant) in declared.iter().enumerate() {
         if let Some(flaw) = grant.flaw(declared.get(index + 1)) {
             let (consequence, remedy) = explain(&flaw, grant);
-            found.push(hit(cx.body, grant, consequence, remedy));
+            let is_covered = !matches!(flaw, Flaw::DetachedPattern)
+                && whole.contains(&grants::tool_of(&grant.text).to_lowercase());
+            found.push(hit(cx.body, grant, consequence, remedy).note_if(is_covered));
         }
     }
     found.extend(short_server_names(cx, &declared));
@@ -40,7 +60,9 @@ fn broken_grants(cx: &Context<'_>) -> Vec<Hit> {
 
 fn hit(body: &Document, grant: &Grant, consequence: &str, remedy: String) -> Hit {
     let message = format!("`{}` {consequence}", clip(&grant.text, GRANT_SHOWN));
-    Hit::new(body, grant.span.clone(), message, remedy).about(&grant.text)
+    Hit::new(body, grant.span.clone(), message, remedy)
+        .about(&grant.text)
+        .warning_if(true)
 }
 
 /// What follows the grant in a sentence, and the fix.

@@ -2,7 +2,9 @@
 
 use super::names::NAME_MISSING;
 use super::prelude::*;
+use crate::agent::claude_code::subagents::{IGNORED_IN_PLUGINS, TOOLS};
 use crate::agent::claude_code::{self, MANUAL_SWITCH};
+use crate::agent::keys::Key;
 use crate::agent::{RepeatedKeys, specification};
 use crate::syntax::yaml::Node;
 
@@ -14,7 +16,7 @@ pub static KEY_DUPLICATE: Rule = Rule {
         Copilot CLI refuse the file, and so does Codex if the key is one that it reads.",
     source: LOADERS,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Fields,
     fires: &[Key("description: Sorts logs.")],
     passes: &[Key("metadata:\n  description: Sorts logs.")],
@@ -41,13 +43,15 @@ fn duplicates(cx: &Context<'_>) -> Vec<Hit> {
 
 pub static KEY_MISSPELLED: Rule = Rule {
     id: "key-misspelled",
-    summary: "A key is a near miss of a known one",
+    summary: "A key is a near miss of a known one, or is ignored where it stands",
     should_be: "Known keys are spelled as loaders know them",
     explanation: "Unknown keys are ignored in silence, so `disable_model_invocation` disables nothing. A key that \
-        resembles no known key is fine, and so is a near miss beside the right spelling.",
+        resembles no known key is fine, and so is a near miss beside the right spelling. A subagent \
+        has keys of its own: with `allowed-tools` in place of `tools` it has every tool. In a \
+        plugin's subagent, `hooks`, `permissionMode` and `mcpServers` do nothing.",
     source: CLAUDE_DOCS,
     evidence: Pattern,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Fields,
     fires: &[Key("disable_model_invocation: true")],
     passes: &[Key("version: 1.0.0\ncontent: logs")],
@@ -58,20 +62,24 @@ fn misspelled(cx: &Context<'_>) -> Vec<Hit> {
     if cx.profile.has(&KEY_UNKNOWN) {
         return Vec::new();
     }
-    let mut found = Vec::new();
+    let (mut found, keys) = match cx.item.kind() {
+        Kind::Subagent => (ignored_in_subagent(cx), cx.keys()),
+        _ => (Vec::new(), &claude_code::KEYS[..]),
+    };
     for NearMiss {
         span,
         written,
         known,
-    } in near_misses(cx.body)
+    } in near_misses(cx.body, keys)
     {
         // Where the missing key is an error in itself, that finding names the near miss.
         let is_required = match known {
-            "description" => !cx.agent.tolerates.missing_description,
+            "description" => !cx.agent.tolerates.missing_description || cx.is_subagent(),
+            "name" if *cx.agent == claude_code::AGENT => cx.fate.is_due_to(CauseKind::MissingName),
             "name" => cx.profile.has(&NAME_MISSING),
             _ => false,
         };
-        if !is_required && cx.agent.keys.iter().any(|key| key.name == known) {
+        if !is_required && cx.keys().iter().any(|key| key.name == known) && is_acted_on(cx, known) {
             let message = format!(
                 "`{written}` is not a key that loaders know, so it is ignored and `{known}` is \
                  not set"
@@ -87,6 +95,53 @@ fn misspelled(cx: &Context<'_>) -> Vec<Hit> {
     found
 }
 
+/// False for a key that the agent knows, and has no use for in this item.
+pub(super) fn is_acted_on(cx: &Context<'_>, key: &str) -> bool {
+    match cx.item.kind() {
+        Kind::Command => {
+            !["name", "paths"].contains(&key) && !claude_code::INERT_KEYS.contains(&key)
+        }
+        Kind::Subagent if cx.item.location.plugin().is_some() => !IGNORED_IN_PLUGINS.contains(&key),
+        _ => true,
+    }
+}
+
+/// A skill's key for its tools, and the keys that a plugin's subagent may not set.
+fn ignored_in_subagent(cx: &Context<'_>) -> Vec<Hit> {
+    let mut found = Vec::new();
+    let front = &cx.body.front;
+    for (key, value) in front.pairs() {
+        let name = key.scalar().unwrap_or_default();
+        let (message, remedy) = if letters_of(name) == "allowedtools" && front.get(TOOLS).is_none()
+        {
+            (
+                format!("`{name}` is ignored in a subagent, so it has every tool"),
+                "Name the key `tools`.",
+            )
+        } else if !is_acted_on(cx, name) && asks_for_something(name, value) {
+            (
+                format!("`{name}` is ignored in a plugin's subagent"),
+                "Remove it, or move the subagent to `.claude/agents`. A plugin's hooks go in \
+                 `hooks/hooks.json`, and its servers in `.mcp.json`.",
+            )
+        } else {
+            continue;
+        };
+        found.push(Hit::new(cx.body, key.span.clone(), message, remedy));
+    }
+    found
+}
+
+/// False where the subagent has what the value asks for anyway, such as the session's servers.
+fn asks_for_something(key: &str, value: &Node) -> bool {
+    match key {
+        "permissionMode" => value
+            .scalar()
+            .is_some_and(|mode| !["", "default"].contains(&mode)),
+        _ => value.items().iter().any(|item| !item.pairs().is_empty()),
+    }
+}
+
 /// An unknown key that stands in for a known one, which is absent.
 pub struct NearMiss<'a> {
     span: Span,
@@ -94,16 +149,16 @@ pub struct NearMiss<'a> {
     known: &'static str,
 }
 
-fn near_misses(body: &Document) -> impl Iterator<Item = NearMiss<'_>> {
+fn near_misses<'a>(body: &'a Document, keys: &'static [Key]) -> impl Iterator<Item = NearMiss<'a>> {
     body.front
         .pairs()
         .iter()
-        .filter_map(|(key, _)| near_miss(body, key))
+        .filter_map(move |(key, _)| near_miss(body, key, keys))
 }
 
-fn near_miss<'a>(body: &Document, key: &'a Node) -> Option<NearMiss<'a>> {
+fn near_miss<'a>(body: &Document, key: &'a Node, keys: &[Key]) -> Option<NearMiss<'a>> {
     const LONGEST_KEY: usize = 39;
-    let mut known_keys = claude_code::KEYS.iter().map(|key| key.name);
+    let mut known_keys = keys.iter().map(|key| key.name);
     let written = key.scalar()?;
     if written.len() > LONGEST_KEY || known_keys.clone().any(|known| known == written) {
         return None;
@@ -122,7 +177,7 @@ fn near_miss<'a>(body: &Document, key: &'a Node) -> Option<NearMiss<'a>> {
 
 /// The first key that stands in for `known`.
 pub fn near_miss_of<'a>(body: &'a Document, known: &str) -> Option<NearMiss<'a>> {
-    near_misses(body).find(|miss| miss.known == known)
+    near_misses(body, &claude_code::KEYS).find(|miss| miss.known == known)
 }
 
 /// `typed` is the letters of `written`.
@@ -143,7 +198,7 @@ fn resembles(written: &str, typed: &str, known: &str) -> bool {
     if typed.chars().count().abs_diff(letters) > MOST_SLIPS {
         return false;
     }
-    let is_foreign = |letter: &char| known.chars().all(|own| own != *letter);
+    let is_foreign = |letter: &char| known.chars().all(|own| own.to_ascii_lowercase() != *letter);
     if typed.chars().filter(is_foreign).nth(MOST_SLIPS).is_some() {
         return false;
     }
@@ -153,7 +208,7 @@ fn resembles(written: &str, typed: &str, known: &str) -> bool {
         8.. => 1,
         // One letter away from a short key is often another word: `mode`, `content`, `agents`.
         _ if typed.len() == meant.len() && strsim::levenshtein(typed, &meant) == 2 => 1,
-        _ if ["licence", "path", "hook", "nam"].contains(&typed) => 1,
+        _ if ["licence", "path", "hook", "nam", "tool", "skill"].contains(&typed) => 1,
         _ => 0,
     };
     typed.chars().count().abs_diff(meant.len()) <= most_slips

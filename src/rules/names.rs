@@ -13,10 +13,10 @@ pub static NAME_MISSING: Rule = Rule {
     summary: "The frontmatter has no `name`",
     should_be: "The frontmatter has a name",
     explanation: "The specification, Gemini CLI and OpenCode require it. The other agents fall \
-        back on the folder's name.",
+        back on the folder's name. Claude Code drops a project's subagent that has none.",
     source: SPECIFICATION,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: &[Kind::Skill, Kind::Subagent],
     needs: Needs::Fields,
     fires: &[Front("description: Tidies logs.")],
     passes: &[],
@@ -24,7 +24,8 @@ pub static NAME_MISSING: Rule = Rule {
 };
 
 fn missing(cx: &Context<'_>) -> Vec<Hit> {
-    if cx.item.fields().name.is_some() || values::is_mistyped(cx, "name") {
+    let has_name = cx.item.fields().name.is_some() && !cx.fate.is_due_to(CauseKind::MissingName);
+    if has_name || values::is_mistyped(cx, "name") {
         return Vec::new();
     }
     let usual = format!("Add `name: {}`.", cx.item.location.name());

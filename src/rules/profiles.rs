@@ -3,11 +3,13 @@
 use std::sync::LazyLock;
 
 use super::{
-    body, calls, description, expansion, frontmatter, grants, hooks, keys, links, mentions, names,
-    placement, plugins, reading, scripts, upload, values,
+    body, calls, description, expansion, frontmatter, grants, hidden, hooks, keys, links,
+    machine_paths, mentions, names, placement, plugins, reading, samples, scripts, upload, values,
 };
 use crate::agent::keys::Holds;
-use crate::agent::{AGENTS, Agent, Clash, NameFormat, RepeatedKeys, codex, specification};
+use crate::agent::{
+    AGENTS, Agent, Clash, NameFormat, RepeatedKeys, claude_code, codex, specification,
+};
 use crate::check::profile::{Setting, error, join, note, warning};
 use crate::check::suppress::SUPPRESSION_UNUSED;
 use crate::check::{Profile, Rule};
@@ -35,7 +37,9 @@ pub static NAMED: &[Setting] = &[error(&names::NAME_MISSING)];
 static EVERY_LOADER: &[Setting] = &[
     error(&links::LINK_BROKEN),
     warning(&links::ANCHOR_BROKEN),
-    warning(&mentions::PATH_MISSING),
+    warning(&mentions::PATH_MISSING).checked_by(samples::missing_paths),
+    warning(&machine_paths::PATH_MACHINE_BOUND),
+    warning(&hidden::TEXT_HIDDEN),
     warning(&calls::CALL_BROKEN),
     warning(&scripts::SCRIPT_UNRUNNABLE),
     warning(&body::FENCE_UNCLOSED),
@@ -49,7 +53,7 @@ static EXPANSION: &[Setting] = &[
     warning(&expansion::ARGUMENT_OFF_BY_ONE),
     warning(&expansion::VARIABLE_UNKNOWN),
     error(&expansion::SHELL_REFUSED),
-    warning(&grants::GRANT_BROKEN),
+    error(&grants::GRANT_BROKEN),
     warning(&hooks::HOOK_IGNORED),
     warning(&hooks::HOOK_UNQUOTED),
     error(&scripts::SCRIPT_NOT_FOUND),
@@ -252,7 +256,8 @@ fn field_settings(agent: &Agent) -> Vec<Setting> {
         let row = warning(&description::DESCRIPTION_TOO_LONG);
         settings.push(row.checked_by(plugins::too_long_for_codex));
     }
-    if !tolerates.missing_name {
+    // Claude Code asks a name of its subagents.
+    if !tolerates.missing_name || *agent == claude_code::AGENT {
         settings.extend(NAMED);
     }
     if names.from_folder {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::prelude::*;
-use super::{frontmatter_fixes, links, path_refs};
+use super::{frontmatter, frontmatter_fixes, links, path_refs};
 use crate::agent::LOSES;
 use crate::fs::paths;
 use crate::syntax::text::DecodeError;
@@ -108,7 +108,7 @@ pub static ENCODING: Rule = Rule {
         where the skill still loads. CRLF is fine.",
     source: LOADERS,
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Folder,
     fires: &[File(
         "SKILL.md",
@@ -118,7 +118,7 @@ pub static ENCODING: Rule = Rule {
         "SKILL.md",
         "---\r\nname: tidy\r\ndescription: Tidies logs.\r\n---\r",
     )],
-    check: encoding,
+    check: |cx| frontmatter::suited(cx, encoding(cx)),
 };
 
 fn encoding(cx: &Context<'_>) -> Vec<Hit> {

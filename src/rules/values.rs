@@ -1,9 +1,10 @@
 //! Whether each known key holds its kind of value.
 
 use super::prelude::*;
-use super::{description, frontmatter};
+use super::{description, frontmatter, keys};
+use crate::agent::claude_code::subagents;
 use crate::agent::keys::Mismatch;
-use crate::agent::{AGENTS, LOSES, claude_code, specification};
+use crate::agent::{AGENTS, LOSES, Place, claude_code, specification};
 
 pub static VALUE_TYPE: Rule = Rule {
     id: "value-type",
@@ -13,10 +14,11 @@ pub static VALUE_TYPE: Rule = Rule {
         Code goes on as if the key were absent; Codex, OpenCode and Copilot CLI refuse the skill. \
         Each agent is held only to the keys that it acts on, and it is a warning where the skill \
         still loads. Tool and model names are open sets and are not checked. `metadata` that is \
-        not flat is a note under `portable`, and a warning for an upload.",
+        not flat is a note under `portable`, and a warning for an upload. A project's subagent is \
+        dropped for `hooks: []`, a misshapen `PreToolUse` hook, or a colon in its name.",
     source: "Claude Code's documentation of skills; the Agent Skills specification (agentskills.io)",
     evidence: Verified,
-    kinds: SKILLS,
+    kinds: MARKDOWN,
     needs: Needs::Fields,
     fires: &[Description("[fill me in]")],
     passes: &[Key("argument-hint: [file]\nuser-invocable: no")],
@@ -28,10 +30,19 @@ const IS_IGNORED: &str = "does not use it as written";
 
 fn wrong_types(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
-    for key in cx.agent.keys {
+    if cx.is_subagent() {
+        found.extend(subagent_losses(cx));
+    }
+    for key in cx.keys() {
         let Some(Mismatch { is, should_be }) = key.mismatch(&cx.body.front) else {
             continue;
         };
+        let is_reported = found
+            .iter()
+            .any(|hit| hit.span == cx.body.front.span_of(key.name));
+        if is_reported || !keys::is_acted_on(cx, key.name) {
+            continue;
+        }
         // A comment that empties a value is the cause, and has its own rule.
         if key.name == "description" && frontmatter::comment_cut(cx, key.name).is_some() {
             continue;
@@ -49,6 +60,18 @@ fn wrong_types(cx: &Context<'_>) -> Vec<Hit> {
     found
 }
 
+/// The values for which a subagent is dropped.
+fn subagent_losses(cx: &Context<'_>) -> Vec<Hit> {
+    let causes = cx.fate.causes().iter();
+    hits(causes.filter_map(|cause| match (&cause.place, cause.kind) {
+        (Place::Body(span), CauseKind::WrongType) => {
+            let hit = Hit::new(cx.body, span.clone(), &cause.reason, cause.fix.clone());
+            Some(hit.about(&cause.reason).lost_in(cx.agent, subagents::LOSES))
+        }
+        _ => None,
+    }))
+}
+
 /// A standard and an upload hold to the letter. Elsewhere an error needs a loss.
 fn with_consequence(cx: &Context<'_>, key: &str, hit: Hit) -> Hit {
     if cx.agent.is_real() {
@@ -59,7 +82,9 @@ fn with_consequence(cx: &Context<'_>, key: &str, hit: Hit) -> Hit {
             IS_IGNORED
         };
         let hit = cx.with_outcome(hit, CauseKind::WrongType, otherwise);
-        return hit.warning_unless_lost();
+        return hit
+            .warning_unless_lost()
+            .warning_if(cx.item.location.is_command());
     }
     let is_specified = specification::KEYS.contains(&key);
     let mut hit = hit.because(CauseKind::WrongType);
@@ -95,7 +120,7 @@ fn with_real_losses(cx: &Context<'_>, key: &str, mut hit: Hit) -> Hit {
 
 /// Whether `value-type` speaks for this key, so that it is not also called missing.
 pub(super) fn is_mistyped(cx: &Context<'_>, key: &str) -> bool {
-    let mut known = cx.agent.keys.iter().filter(|known| known.name == key);
+    let mut known = cx.keys().iter().filter(|known| known.name == key);
     cx.profile.has(&VALUE_TYPE) && known.any(|known| known.mismatch(&cx.body.front).is_some())
 }
 

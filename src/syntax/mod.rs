@@ -11,6 +11,7 @@ pub mod references;
 pub mod shell;
 pub mod tags;
 pub mod text;
+pub mod unseen;
 pub mod yaml;
 
 pub use self::document::Document;

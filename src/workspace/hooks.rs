@@ -6,6 +6,7 @@ use super::{Item, Kind};
 use crate::agent::Cause;
 use crate::agent::claude_code::hook_table::{Hook, Table};
 use crate::agent::claude_code::plugin_hooks::{self, PluginHooks};
+use crate::agent::claude_code::subagents;
 use crate::syntax::Span;
 use crate::syntax::shell::{self, Shell};
 use crate::syntax::yaml::Node;
@@ -40,7 +41,19 @@ impl Hooks {
         let own_plugin = item.location.plugin_root().map(PathBuf::from);
         let read = match (item.kind(), item.json()) {
             _ if item.location.is_misnamed() => PluginHooks::default(),
-            (Kind::Skill | Kind::Command, _) => {
+            // A plugin's subagent runs none, and a fault that costs the subagent is reported as that.
+            (Kind::Subagent, _)
+                if own_plugin.is_some()
+                    || item
+                        .body
+                        .front
+                        .get("hooks")
+                        .and_then(subagents::fatal_hooks)
+                        .is_some() =>
+            {
+                PluginHooks::default()
+            }
+            (Kind::Skill | Kind::Command | Kind::Subagent, _) => {
                 // Anything but a map is a value of the wrong type.
                 let table = item
                     .body

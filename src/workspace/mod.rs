@@ -237,6 +237,11 @@ impl Workspace {
         plugin::read(&*self.files, folder)
     }
 
+    /// What Claude Code's settings in the `project` give a `key`.
+    pub fn setting(&self, project: &Path, key: &str) -> serde_json::Value {
+        grants::setting(&*self.files, project, key)
+    }
+
     /// What the settings of the `project` allow.
     pub fn grants_of(&self, project: &Path) -> Vec<Grant> {
         grants::in_settings(&*self.files, project)

@@ -49,11 +49,16 @@ pub enum Flaw {
     Placeholder(&'static str),
 }
 
-/// A skill's own grants: a list, or a text split at commas and spaces outside parentheses.
+/// A skill's own grants.
 pub fn declared(body: &Document) -> Vec<Grant> {
+    listed(body, KEY)
+}
+
+/// What a `key` holds: a list, or a text split at commas and spaces outside parentheses.
+pub fn listed(body: &Document, key: &str) -> Vec<Grant> {
     let mut grants = Vec::new();
     let mut seen = HashSet::new();
-    for item in body.front.get(KEY).map_or(&[][..], |node| node.items()) {
+    for item in body.front.get(key).map_or(&[][..], |node| node.items()) {
         // Aliases can repeat one long text thousands of times. They all share its address.
         let Some(list) = item.scalar().filter(|list| seen.insert(list.as_ptr())) else {
             continue;
@@ -104,6 +109,14 @@ pub fn in_settings(files: &dyn Files, project: &Path) -> Vec<Grant> {
     grants
 }
 
+/// What the settings of a project give a `key`, the local ones first. Null where neither has it.
+pub fn setting(files: &dyn Files, project: &Path, key: &str) -> Value {
+    let mut values = [hooks::LOCAL_SETTINGS, hooks::SETTINGS]
+        .into_iter()
+        .map(|name| read_json(files, &project.join(".claude").join(name))[key].clone());
+    values.find(|value| !value.is_null()).unwrap_or_default()
+}
+
 /// Null for a file that is absent or is not JSON.
 fn read_json(files: &dyn Files, file: &Path) -> Value {
     let bytes = files.read(file).unwrap_or_default();
@@ -125,6 +138,12 @@ impl Grant {
     /// Only such a grant allows a command that the client cannot check.
     pub fn allows_every_command(&self) -> bool {
         self.text == BASH || matches!(self.command_pattern(), Some("" | "*"))
+    }
+
+    /// The tool, if this allows every use of one that asks.
+    pub fn whole_tool(&self) -> Option<&str> {
+        let is_whole = self.allows_every_command() || ASKING_TOOLS.contains(&self.text.as_str());
+        is_whole.then(|| tool_of(&self.text))
     }
 
     /// The server, if this is a grant of MCP tools.

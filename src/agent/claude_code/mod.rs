@@ -103,6 +103,11 @@ pub static AGENT: Agent = Agent {
     expands_body: true,
 };
 
+const EFFORT: Holds = Holds::Level {
+    names: &["low", "medium", "high", "xhigh", "max"],
+    short_forms: &["med"],
+};
+
 /// As documented. The specification's keys are among them.
 pub const KEYS: [Key; 20] = [
     key("name", Holds::Text),
@@ -115,13 +120,7 @@ pub const KEYS: [Key; 20] = [
     key("allowed-tools", Holds::Texts),
     key("disallowed-tools", Holds::Texts),
     key("model", Holds::Text),
-    key(
-        "effort",
-        Holds::Level {
-            names: &["low", "medium", "high", "xhigh", "max"],
-            short_forms: &["med"],
-        },
-    ),
+    key("effort", EFFORT),
     key("context", Holds::Exactly(&["fork", "inline"])),
     key("agent", Holds::Text),
     key("background", Holds::Flag),

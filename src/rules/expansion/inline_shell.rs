@@ -3,12 +3,14 @@
 use crate::agent::claude_code::inline_shell::{Permissions, Refusal};
 use crate::agent::claude_code::variables::{self, Replacements};
 use crate::agent::claude_code::{grants, invocation, probes};
+use crate::rules::hidden;
 use crate::rules::prelude::*;
 use crate::syntax::shell::ConstructKind;
 use crate::workspace::Item;
 
 /// How many characters of a command a message shows.
 const COMMAND_SHOWN: usize = 60;
+const SHELL_SWITCH: &str = "disableSkillShellExecution";
 
 pub static SHELL_IN_EXAMPLE: Rule = Rule {
     id: "shell-in-example",
@@ -30,8 +32,18 @@ fn shell_in_examples(cx: &Context<'_>) -> Vec<Hit> {
     let message =
         "this looks like an example, but Claude Code runs it each time the skill is invoked";
     let remedy = "Put a backslash before the `!`, or move the example to a reference file.";
-    let commands = invocation::shell_in_examples(cx.body).into_iter();
+    let mut commands = invocation::shell_in_examples(cx.body);
+    if !commands.is_empty() && is_switched_off(cx.item) {
+        commands.clear();
+    }
+    let commands = commands.into_iter();
     hits(commands.map(|span| Hit::new(cx.body, span, message, remedy)))
+}
+
+/// Whether the settings of the item's project keep all inline shell from running.
+fn is_switched_off(item: &Item<'_>) -> bool {
+    let project = item.location.project();
+    project.is_some_and(|project| item.workspace.setting(project, SHELL_SWITCH) == true)
 }
 
 pub static SHELL_REFUSED: Rule = Rule {
@@ -47,7 +59,8 @@ pub static SHELL_REFUSED: Rule = Rule {
         bare `Bash` does, or the whole command word for word. A command that exits non-zero \
         aborts the skill too, so a probe with no fallback is a warning: `which x`, \
         `test -f x && …`, or a command whose errors go to `/dev/null`. The client forgives a \
-        `find` or a `grep` that finds nothing.",
+        `find` or a `grep` that finds nothing. Where the project's settings have \
+        `disableSkillShellExecution`, no command runs, and that is one warning for a file.",
     source: OBSERVED,
     evidence: Verified,
     kinds: PROMPTS,
@@ -64,9 +77,21 @@ pub static SHELL_REFUSED: Rule = Rule {
 };
 
 fn refused_commands(cx: &Context<'_>) -> Vec<Hit> {
+    let commands = invocation::bash_commands(cx.body);
+    if let Some(first) = commands.first().filter(|_| is_switched_off(cx.item)) {
+        let message = format!(
+            "the project's settings have `{SHELL_SWITCH}`, so the model gets a placeholder for the output of each inline command"
+        );
+        let remedy = "Tell the model to run the command, or remove the setting.";
+        return vec![
+            Hit::new(cx.body, first.span.clone(), message, remedy)
+                .about(SHELL_SWITCH)
+                .warning_if(true),
+        ];
+    }
     let refusals = refusals(cx.item).into_iter();
     let mut found = hits(refusals.map(|(span, refusal)| refusal_hit(cx.body, span, refusal)));
-    for command in invocation::bash_commands(cx.body) {
+    for command in commands {
         let is_refused = found
             .iter()
             .any(|hit| command.span.contains(&hit.span.start));
@@ -108,6 +133,10 @@ pub fn refusals(item: &Item<'_>) -> Vec<(Span, Refusal)> {
     let permissions = Permissions::new(&granted, &replacements);
     let mut refusals = Vec::new();
     for command in commands {
+        // A space that is none is the cause, and has its own rule.
+        if hidden::false_space(body.slice(&command.code)).is_some() {
+            continue;
+        }
         if let Some((span, refusal)) = permissions.refusal(body.slice(&command.code)) {
             let start = command.code.start;
             refusals.push((start + span.start..start + span.end, refusal));

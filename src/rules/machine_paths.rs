@@ -1,0 +1,171 @@
+//! Paths that exist only on the author's machine, or in a hosted sandbox.
+
+use std::path::Path;
+
+use super::path_refs::{self, PATH_SHOWN};
+use super::prelude::*;
+use super::scripts::SCRIPT_NOT_FOUND;
+use crate::agent::claude_code::invocation;
+use crate::check::Severity;
+
+/// The folders that hold each user's home, with forward slashes.
+const HOMES: [&str; 4] = ["/home/", "/Users/", "C:/Users/", "/mnt/c/Users/"];
+/// What only claude.ai and the API's containers have.
+const SANDBOX: [&str; 3] = ["/mnt/skills/", "/mnt/user-data/", "/home/claude/"];
+const PLUGIN_CACHE: &str = "/.claude/plugins/cache/";
+/// The names of homes that stand for anyone's, or that an image or a service gives everyone.
+const NOBODY: &str = "user username name me you yourname youruser your-name your-username \
+    your_username myuser someone example foo test dev developer alice bob john jane jdoe johndoe \
+    admin app appuser node ubuntu ec2-user runner vscode codespace jovyan linuxbrew www-data git \
+    deploy pi shared public default";
+/// The programs whose paths are on another machine.
+const REMOTE: &[&str] = &["ssh", "scp", "docker", "podman", "kubectl", "adb"];
+/// What makes a path in a sentence part of a step. With none of these, it is only mentioned.
+const ORDERS: &[&str] = &[
+    "read", "run", "load", "open", "follow", "use", "save", "write", "copy",
+];
+
+pub static PATH_MACHINE_BOUND: Rule = Rule {
+    id: "path-machine-bound",
+    summary: "A step depends on a path that only one machine has",
+    should_be: "Every path holds on each user's machine",
+    explanation: "One person's home folder, or one version in the cache of plugins, is on no other \
+        machine. `/mnt/skills` and `/mnt/user-data` are in Claude's hosted sandbox alone, which \
+        counts for a plugin and in an agent's own folder. It is a warning in a command or after an \
+        order to read the file, once for an item. Stand-ins such as `/home/user`, samples of \
+        output, paths on a remote machine and your own skills in your own home are left alone.",
+    source: "The files on disk",
+    evidence: Pattern,
+    kinds: &[
+        Kind::Skill,
+        Kind::Command,
+        Kind::Subagent,
+        Kind::Hooks,
+        Kind::Manifest,
+    ],
+    needs: Needs::Text,
+    fires: &[Body("```sh\ncd /home/mira/logs\n```")],
+    passes: &[Body("```sh\ncd ~/logs\n```")],
+    check: machine_paths,
+};
+
+fn machine_paths(cx: &Context<'_>) -> Vec<Hit> {
+    let mut found = Vec::new();
+    for hook in &cx.item.hooks().commands {
+        let mut words = hook.text.split(references::ends_path);
+        found.extend(words.find_map(|path| hit(cx, cx.body, &hook.span, path)));
+    }
+    let documents = cx.item.documents().filter(|_| cx.item.kind().is_markdown());
+    for document in documents.filter(|document| may_hold_one(document)) {
+        for span in document.paths() {
+            let path = document.slice(span).trim_start_matches(['@', '<', '>']);
+            let hit = hit(cx, document, span, path);
+            found.extend(hit.filter(|_| is_depended_on(cx, document, span)));
+        }
+    }
+    // The cause is one, and the rule on scripts may have named it with the right path.
+    if !found.is_empty() && cx.profile.has(&SCRIPT_NOT_FOUND) {
+        let mut reported = (SCRIPT_NOT_FOUND.check)(cx);
+        reported.retain(|script| script.at_most > Severity::Note);
+        let is_same = |one: &Hit, other: &Hit| {
+            one.file == other.file
+                && one.span.start < other.span.end
+                && other.span.start < one.span.end
+        };
+        if reported
+            .iter()
+            .any(|script| found.iter().any(|own| is_same(own, script)))
+        {
+            return Vec::new();
+        }
+    }
+    let others = found.len().saturating_sub(1);
+    found.truncate(1);
+    if let Some(first) = found.first_mut().filter(|_| others > 0) {
+        *first.remedy.to_mut() += &format!(" Do the same in {}.", count(others, "other place"));
+    }
+    found
+}
+
+fn may_hold_one(document: &Document) -> bool {
+    let has =
+        |part: &&str| memchr::memmem::find(document.text.as_bytes(), part.as_bytes()).is_some();
+    ["/home/", "/Users/", "\\Users\\", "/mnt/", PLUGIN_CACHE]
+        .iter()
+        .any(has)
+}
+
+fn hit(cx: &Context<'_>, document: &Document, span: &Span, written: &str) -> Option<Hit> {
+    let path = written.replace("\\\\", "/").replace('\\', "/");
+    let place = if SANDBOX
+        .iter()
+        .any(|top| format!("{path}/").starts_with(top))
+    {
+        // A skill that lies anywhere else may be meant for an upload.
+        cx.agent.is_real().then_some("in Claude's hosted sandbox")?
+    } else if is_pinned_in_cache(&path) {
+        "while that version of the plugin is installed"
+    } else {
+        let home = personal_home(&path)?;
+        let is_own = cx.item.location.project() == Some(Path::new(home));
+        (!is_own).then_some("on one person's machine")?
+    };
+    let message = format!(
+        "`{}` exists only {place}, so the step fails for other users",
+        clip(written, PATH_SHOWN)
+    );
+    let remedy = "Start the path at the project, at `~`, or at the skill's or the plugin's folder.";
+    Some(Hit::new(document, span.clone(), message, remedy).about(written))
+}
+
+/// As in `~/.claude/plugins/cache/shop/kit/1.2.0/`.
+fn is_pinned_in_cache(path: &str) -> bool {
+    let inside = path.split_once(PLUGIN_CACHE).map(|(_, inside)| inside);
+    let version = inside.and_then(|inside| inside.split('/').nth(2));
+    version.is_some_and(|version| {
+        version.starts_with(|c: char| c.is_ascii_digit()) && !version.contains(['*', 'x'])
+    })
+}
+
+/// The start of `path`, if that is the home of somebody in particular.
+fn personal_home(path: &str) -> Option<&str> {
+    let top = HOMES.iter().find(|top| path.starts_with(**top))?;
+    let user = path[top.len()..].split('/').next()?;
+    let is_name = user.len() > 1
+        && user.starts_with(char::is_alphabetic)
+        && user.contains(char::is_lowercase)
+        && user
+            .chars()
+            .all(|c| c.is_alphanumeric() || "._-".contains(c));
+    let is_nobody = NOBODY
+        .split(' ')
+        .any(|name| name.eq_ignore_ascii_case(user));
+    (is_name && !is_nobody && !path.contains("path/to")).then(|| &path[..top.len() + user.len()])
+}
+
+/// Whether a command uses the path, or a sentence of the body sends the agent to it.
+fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
+    let mut inline = invocation::bash_commands(document).into_iter();
+    if cx.item.is_body(document) && inline.any(|command| command.code.contains(&span.start)) {
+        return true;
+    }
+    let line = english::line_of(document, span).trim_start();
+    if english::has(line, REMOTE) || path_refs::is_illustration(document, span) {
+        return false;
+    }
+    let before = english::words_before(document, span, 4);
+    let is_entered =
+        line.starts_with("cd ") || before.trim_end_matches('"').trim_end().ends_with("`cd");
+    match document.markdown().block_at(span.start) {
+        Some(block) => {
+            // A line that starts with a path and goes on in columns is what a command printed.
+            let is_output = line.starts_with(document.slice(span)) && line.contains("  ");
+            is_entered || (block.is_shell() && !line.starts_with('#') && !is_output)
+        }
+        None => {
+            is_entered
+                || document.slice(span).starts_with('@')
+                || (english::has(&before, ORDERS) && !english::has(&before, &["not", "never"]))
+        }
+    }
+}
