@@ -1,5 +1,6 @@
 //! Text that a model or a shell reads otherwise than a reviewer sees it.
 
+use super::path_refs;
 use super::prelude::*;
 use crate::agent::claude_code::{grants, invocation};
 use crate::syntax::{text, unseen};
@@ -144,7 +145,10 @@ fn false_spaces(document: &Document) -> Vec<Hit> {
             .into_iter()
             .map(|command| command.code),
     );
-    let blocks = markdown.blocks.iter().filter(|block| block.is_shell());
+    let blocks = markdown
+        .blocks
+        .iter()
+        .filter(|block| path_refs::is_shell(block.language()));
     commands.extend(blocks.map(|block| block.content.clone()));
     let spans = markdown.code_spans.iter().filter(|span| {
         let mut words = document

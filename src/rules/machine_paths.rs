@@ -7,23 +7,13 @@ use super::prelude::*;
 use super::scripts::SCRIPT_NOT_FOUND;
 use crate::agent::claude_code::invocation;
 use crate::check::Severity;
+use crate::words::{COMMON_HOMES, REMOTE_PROGRAMS, STEP_VERBS};
 
 /// The folders that hold each user's home, with forward slashes.
 const HOMES: [&str; 4] = ["/home/", "/Users/", "C:/Users/", "/mnt/c/Users/"];
 /// What only claude.ai and the API's containers have.
 const SANDBOX: [&str; 3] = ["/mnt/skills/", "/mnt/user-data/", "/home/claude/"];
 const PLUGIN_CACHE: &str = "/.claude/plugins/cache/";
-/// The names of homes that stand for anyone's, or that an image or a service gives everyone.
-const NOBODY: &str = "user username name me you yourname youruser your-name your-username \
-    your_username myuser someone example foo test dev developer alice bob john jane jdoe johndoe \
-    admin app appuser node ubuntu ec2-user runner vscode codespace jovyan linuxbrew www-data git \
-    deploy pi shared public default";
-/// The programs whose paths are on another machine.
-const REMOTE: &[&str] = &["ssh", "scp", "docker", "podman", "kubectl", "adb"];
-/// What makes a path in a sentence part of a step. With none of these, it is only mentioned.
-const ORDERS: &[&str] = &[
-    "read", "run", "load", "open", "follow", "use", "save", "write", "copy",
-];
 
 pub static PATH_MACHINE_BOUND: Rule = Rule {
     id: "path-machine-bound",
@@ -137,9 +127,7 @@ fn personal_home(path: &str) -> Option<&str> {
         && user
             .chars()
             .all(|c| c.is_alphanumeric() || "._-".contains(c));
-    let is_nobody = NOBODY
-        .split(' ')
-        .any(|name| name.eq_ignore_ascii_case(user));
+    let is_nobody = english::is_any(user, COMMON_HOMES);
     (is_name && !is_nobody && !path.contains("path/to")).then(|| &path[..top.len() + user.len()])
 }
 
@@ -150,22 +138,27 @@ fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
         return true;
     }
     let line = english::line_of(document, span).trim_start();
-    if english::has(line, REMOTE) || path_refs::is_illustration(document, span) {
+    if !path_refs::is_for_the_agent(document) && !cx.item.is_body(document) {
+        return false;
+    }
+    if english::has(line, REMOTE_PROGRAMS) || path_refs::is_illustration(document, span) {
         return false;
     }
     let before = english::words_before(document, span, 4);
     let is_entered =
-        line.starts_with("cd ") || before.trim_end_matches('"').trim_end().ends_with("`cd");
+        line.starts_with("cd ") || english::sentence_before(document, span).contains("`cd");
     match document.markdown().block_at(span.start) {
         Some(block) => {
+            let is_shell =
+                path_refs::is_shell(block.language()) || block.language() == "powershell";
             // A line that starts with a path and goes on in columns is what a command printed.
             let is_output = line.starts_with(document.slice(span)) && line.contains("  ");
-            is_entered || (block.is_shell() && !line.starts_with('#') && !is_output)
+            is_entered || (is_shell && !line.starts_with('#') && !is_output)
         }
         None => {
             is_entered
                 || document.slice(span).starts_with('@')
-                || (english::has(&before, ORDERS) && !english::has(&before, &["not", "never"]))
+                || (english::has(&before, STEP_VERBS) && !english::has(&before, &["not", "never"]))
         }
     }
 }

@@ -19,7 +19,6 @@ pub mod placement;
 pub mod plugins;
 pub mod profiles;
 pub mod reading;
-pub mod samples;
 pub mod scripts;
 pub mod subagents;
 pub mod upload;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{
     body, calls, description, expansion, frontmatter, grants, hidden, hooks, keys, links,
-    machine_paths, mentions, names, placement, plugins, reading, samples, scripts, upload, values,
+    machine_paths, mentions, names, placement, plugins, reading, scripts, upload, values,
 };
 use crate::agent::keys::Holds;
 use crate::agent::{
@@ -37,7 +37,7 @@ pub static NAMED: &[Setting] = &[error(&names::NAME_MISSING)];
 static EVERY_LOADER: &[Setting] = &[
     error(&links::LINK_BROKEN),
     warning(&links::ANCHOR_BROKEN),
-    warning(&mentions::PATH_MISSING).checked_by(samples::missing_paths),
+    warning(&mentions::PATH_MISSING),
     warning(&machine_paths::PATH_MACHINE_BOUND),
     warning(&hidden::TEXT_HIDDEN),
     warning(&calls::CALL_BROKEN),

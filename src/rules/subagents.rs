@@ -72,7 +72,14 @@ fn missing_tools(cx: &Context<'_>) -> Option<Hit> {
         is_guess: !real.is_empty(),
         ..hit
     };
-    Some(hit.warning_if(!real.is_empty()).note_if(is_harmless))
+    // Copilot CLI reads the same manifest, names its subagents so, and spells its tools in lower case.
+    let is_for_copilot = cx.body.path.to_string_lossy().ends_with(".agent.md")
+        && real.is_empty()
+        && first.starts_with(char::is_lowercase);
+    Some(
+        hit.warning_if(!real.is_empty())
+            .note_if(is_harmless || is_for_copilot),
+    )
 }
 
 /// The tool that `name` misspells.

@@ -56,6 +56,18 @@ const EXCEPTIONS: &[Exception] = &[
         },
     },
     Exception {
+        rule: "name-missing",
+        profiles: &["claude-code"],
+        reason: "Claude Code asks a name only of a project's subagent.",
+        instead: Instead::Examples {
+            fires: &[
+                (BODY, PLAIN),
+                ("../agents/checker.md", "---\ndescription: Checks.\n---\n"),
+            ],
+            passes: &[(BODY, "---\ndescription: Tidies logs.\n---\n")],
+        },
+    },
+    Exception {
         rule: "skill-too-deep",
         profiles: &["codex"],
         reason: "Codex goes down six levels.",

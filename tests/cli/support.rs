@@ -300,6 +300,15 @@ impl Project {
         pluck(&record["findings"], "rule")
     }
 
+    /// The severity and the rule of each finding of `lint`, as one text.
+    pub fn verdict(&self) -> String {
+        let record = self.record(&["lint"]);
+        let findings = items(&record["findings"]).iter();
+        let each = findings
+            .map(|finding| format!("{} {}", text(&finding["severity"]), text(&finding["rule"])));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
     /// What git prints, if it succeeds. Each call moves the clock on by a minute.
     pub fn try_git(&self, args: &[&str]) -> Option<String> {
         let now = self.clock.get();

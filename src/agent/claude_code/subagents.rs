@@ -8,6 +8,7 @@ use crate::agent::{Cause, CauseKind, Place};
 use crate::syntax::frontmatter::FrontmatterError;
 use crate::syntax::yaml::{Node, Value};
 use crate::syntax::{Document, english};
+use crate::words::{PAGE_NAMES, ROLE_ENDINGS};
 
 /// The guide is offered only in an interactive session.
 #[rustfmt::skip]
@@ -164,13 +165,15 @@ pub fn is_page(body: &Document) -> bool {
     let stem = body.path.file_stem().unwrap_or_default().to_string_lossy();
     let has_page_name = stem.starts_with('_')
         || (stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase))
-        || english::is_any(&stem, &["readme", "notes", "index", "template"]);
+        || english::is_any(&stem, PAGE_NAMES);
     if !body.is_legible() || front.text("name").is_some() {
         return false;
     }
     let has_own_keys = KEYS.iter().any(|key| front.get(key.name).is_some());
     let is_broken = !front.is_read() && front.error != Some(FrontmatterError::Missing);
-    has_page_name || !(has_own_keys || is_broken || gives_a_role(body))
+    let is_named_for_a_role =
+        !body.text.trim().is_empty() && ROLE_ENDINGS.iter().any(|ending| stem.ends_with(ending));
+    has_page_name || !(has_own_keys || is_broken || is_named_for_a_role || gives_a_role(body))
 }
 
 /// Whether the text opens by telling its reader what it is, as a system prompt does.

@@ -36,6 +36,9 @@ pub const PLUGIN_ROOT_PREFIX: &str = "${CLAUDE_PLUGIN_ROOT}/";
 /// What many authors write for the skill's folder. Nothing replaces it.
 pub const BASE_DIR: &str = "{baseDir}";
 
+/// The fix in a project's command or subagent, which has no folder of its own.
+pub const FROM_THE_PROJECT: &str = "Give the path from the top of the project.";
+
 /// A variable, as and where it is written.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variable<'a> {
@@ -69,6 +72,8 @@ pub enum Unreplaced {
     UnderHooks,
     InReference,
     InCommand,
+    /// In a project's subagent, where none is.
+    InSubagent,
     OutsidePlugin,
     NoBraces,
     WithOperator,
@@ -103,6 +108,7 @@ impl Unreplaced {
         match self {
             Self::UnderHooks => "has no value in a hook",
             Self::InReference | Self::InCommand => "is replaced only in SKILL.md",
+            Self::InSubagent => "is not replaced in a project's subagent",
             Self::OutsidePlugin => "is replaced only in a plugin",
             Self::NoBraces => "is replaced only when it has braces",
             Self::WithOperator => "is replaced only when the name stands alone in its braces",
@@ -120,6 +126,7 @@ impl Unreplaced {
                 "Move the command to SKILL.md, or give the path from the skill's folder in words."
             }
             Self::InCommand => "Start the path at `${CLAUDE_PLUGIN_ROOT}`.",
+            Self::InSubagent => FROM_THE_PROJECT,
             Self::NoBraces => "Put braces around the name.",
             Self::WithOperator => "Leave only the name in the braces.",
             Self::OutsidePlugin | Self::Unknown => "Use `${CLAUDE_SKILL_DIR}`.",

@@ -29,15 +29,20 @@ pub static SHELL_IN_EXAMPLE: Rule = Rule {
 };
 
 fn shell_in_examples(cx: &Context<'_>) -> Vec<Hit> {
-    let message =
-        "this looks like an example, but Claude Code runs it each time the skill is invoked";
+    let message = format!(
+        "this looks like an example, but Claude Code runs it each time {} is invoked",
+        invoked(cx)
+    );
     let remedy = "Put a backslash before the `!`, or move the example to a reference file.";
     let mut commands = invocation::shell_in_examples(cx.body);
     if !commands.is_empty() && is_switched_off(cx.item) {
         commands.clear();
     }
-    let commands = commands.into_iter();
-    hits(commands.map(|span| Hit::new(cx.body, span, message, remedy)))
+    hits(
+        commands
+            .into_iter()
+            .map(|span| Hit::new(cx.body, span, &message, remedy)),
+    )
 }
 
 /// Whether the settings of the item's project keep all inline shell from running.
@@ -90,24 +95,34 @@ fn refused_commands(cx: &Context<'_>) -> Vec<Hit> {
         ];
     }
     let refusals = refusals(cx.item).into_iter();
-    let mut found = hits(refusals.map(|(span, refusal)| refusal_hit(cx.body, span, refusal)));
+    let mut found = hits(refusals.map(|(span, refusal)| refusal_hit(cx, span, refusal)));
     for command in commands {
         let is_refused = found
             .iter()
             .any(|hit| command.span.contains(&hit.span.start));
         if !is_refused && !command.is_in_example {
-            found.extend(unguarded_probe(cx.body, &command.code));
+            found.extend(unguarded_probe(cx, &command.code));
         }
     }
     found
 }
 
-fn unguarded_probe(body: &Document, code: &Span) -> Option<Hit> {
+/// What a message calls the item. "The command" would be taken for the shell's.
+pub(super) fn invoked(cx: &Context<'_>) -> &'static str {
+    if cx.item.location.is_command() {
+        "the slash command"
+    } else {
+        "the skill"
+    }
+}
+
+fn unguarded_probe(cx: &Context<'_>, code: &Span) -> Option<Hit> {
+    let (body, invoked) = (cx.body, invoked(cx));
     let probe = probes::unguarded(body.slice(code))?;
     let span = code.start + probe.start..code.start + probe.end;
     let shown = clip(body.slice(&span), COMMAND_SHOWN);
     let message =
-        format!("nothing catches a failure of `{shown}`, so the skill aborts wherever it fails");
+        format!("nothing catches a failure of `{shown}`, so {invoked} aborts wherever it fails");
     let hit = Hit::new(body, span, message, "End the command with `|| echo none`.");
     Some(hit.warning_if(true))
 }
@@ -145,7 +160,8 @@ pub fn refusals(item: &Item<'_>) -> Vec<(Span, Refusal)> {
     refusals
 }
 
-fn refusal_hit(body: &Document, span: Span, refusal: Refusal) -> Hit {
+fn refusal_hit(cx: &Context<'_>, span: Span, refusal: Refusal) -> Hit {
+    let (body, invoked) = (cx.body, invoked(cx));
     let shown = clip(body.slice(&span), COMMAND_SHOWN);
     let (cause, remedy) = match refusal {
         Refusal::Unchecked(kind) => (
@@ -153,7 +169,7 @@ fn refusal_hit(body: &Document, span: Span, refusal: Refusal) -> Hit {
             "Move the command into a script, and grant that.".to_owned(),
         ),
         Refusal::Ungranted => (
-            format!("nothing in the skill or its project grants `{shown}`"),
+            format!("nothing in {invoked} or its project grants `{shown}`"),
             format!("Add `Bash({shown})` to `allowed-tools`, or a pattern that covers it."),
         ),
         Refusal::WritesFile => (
@@ -166,7 +182,7 @@ fn refusal_hit(body: &Document, span: Span, refusal: Refusal) -> Hit {
                 .to_owned(),
         ),
     };
-    let message = format!("{cause}, so in the default permission mode the skill aborts");
+    let message = format!("{cause}, so in the default permission mode {invoked} aborts");
     // A skill that names a plugin's folder may be meant for a plugin that is built from it.
     let is_certain =
         matches!(refusal, Refusal::Unchecked(_)) && !shown.starts_with("${CLAUDE_PLUGIN_");

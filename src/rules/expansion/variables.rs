@@ -29,7 +29,8 @@ pub static VARIABLE_UNKNOWN: Rule = Rule {
     should_be: "Every path variable has a value",
     explanation: "Claude Code replaces `${CLAUDE_SKILL_DIR}` and `${CLAUDE_PROJECT_DIR}` in the \
         body, and `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_DATA}` there in a plugin: with \
-        braces, without a default, and never in a reference. A hook has all but the first. \
+        braces, without a default, and never in a reference. A hook has all but the first, and so \
+        has a plugin's subagent. A project's subagent has none. \
         Anything else reaches the shell unset, and the path starts at `/`. `{baseDir}` is a note, \
         since the model usually works it out, and so is a reference's path outside a command, a \
         default that searches for the folder, and a `$SKILL_DIR` in a sample of a script. A \
@@ -37,7 +38,7 @@ pub static VARIABLE_UNKNOWN: Rule = Rule {
         alone.",
     source: OBSERVED,
     evidence: Pattern,
-    kinds: PROMPTS,
+    kinds: MARKDOWN,
     needs: Needs::Text,
     fires: &[Body("Run `sh \"$SKILL_DIR/go.sh\"`.")],
     passes: &[
@@ -59,6 +60,16 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
         }
     }
     found.extend(base_dir(cx.body));
+    let location = cx.item.location;
+    for hit in found.iter_mut().filter(|_| !location.is_skill()) {
+        // These have no folder of their own for a fix to name.
+        let names_a_folder = hit.remedy.contains(SKILL_DIR) || hit.remedy.contains(PLUGIN_ROOT);
+        if names_a_folder && location.is_outside_plugin() {
+            hit.remedy = variables::FROM_THE_PROJECT.into();
+        } else if hit.remedy.contains(SKILL_DIR) {
+            hit.remedy = Unreplaced::InCommand.remedy().into();
+        }
+    }
     hits(found)
 }
 
@@ -86,7 +97,7 @@ fn in_body(item: &Item<'_>) -> Vec<Hit> {
             found.push(hit(body, span, variable, unreplaced).note_if(is_harmless));
         }
     }
-    if !found.is_empty() {
+    if !found.is_empty() && item.kind() != Kind::Subagent {
         // In inline shell the consequence is worse, and has its own rule.
         let refusals = inline_shell::refusals(item);
         found.retain(|hit| !refusals.iter().any(|(span, _)| *span == hit.span));
@@ -275,7 +286,12 @@ fn why_empty(item: &Item<'_>, variable: Variable<'_>) -> Option<Unreplaced> {
     if is_taught && variable.place == Site::Body {
         return None;
     }
-    if item.location.is_command() && variable.name.contains("SKILL") {
+    let is_in_subagent = item.kind() == Kind::Subagent && variable.place == Site::Body;
+    if is_in_subagent && item.location.is_outside_plugin() && variable.name == PROJECT_DIR {
+        let is_set = variable.form == Form::WithOperator || is_defined(&item.body, variable.name);
+        return Some(Unreplaced::InSubagent).filter(|_| !is_set);
+    }
+    if !item.location.is_skill() && variable.name.contains("SKILL") {
         let is_set = is_defined(&item.body, variable.name) || path_refs::teaches_skills(item);
         return Some(Unreplaced::InCommand).filter(|_| !is_set);
     }
