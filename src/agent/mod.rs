@@ -11,6 +11,7 @@ mod gemini;
 pub mod keys;
 pub mod names;
 mod opencode;
+pub mod other_plugins;
 pub mod plugins;
 pub mod settings_file;
 pub mod setup;

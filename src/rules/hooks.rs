@@ -70,7 +70,9 @@ pub static HOOK_IGNORED: Rule = Rule {
     should_be: "Every hook can fire",
     explanation: "Claude Code drops a hook of the wrong shape, or under a name that is no event, \
         and says nothing. An event holds a list of entries, and each entry a list of `hooks`, each \
-        with a `type`. A matcher is held against a tool's name alone, and letter case counts.",
+        with a `type`. A matcher is held against a tool's name alone, and letter case counts. \
+        Nor does a hook run with `if` on an event that has no tool, with a prompt at the start or \
+        the end of a session, or with `${user_config.KEY}` in a command that has no `args`.",
     source: OBSERVED,
     evidence: Verified,
     kinds: WITH_HOOKS,
@@ -132,9 +134,18 @@ fn explain(flaw: &Flaw<'_>) -> (String, String) {
             "there is no `type` here that Claude Code knows".into(),
             "Set `type` to command, prompt, agent, http or mcp_tool.".into(),
         ),
-        Flaw::BadField(key, holds) => (
-            format!("`{key}` does not hold {holds}"),
-            format!("Set `{key}` to {holds}."),
+        Flaw::BadField(fault) => (fault.reason.clone(), fault.fix.clone()),
+        Flaw::ConditionWithoutTool => (
+            "`if` is held against a call of a tool, and this event has none".into(),
+            "Remove `if`, and test the condition in the hook itself.".into(),
+        ),
+        Flaw::PromptWithoutModel => (
+            "this event has no conversation to ask a model about".into(),
+            "Use a hook of type `command`.".into(),
+        ),
+        Flaw::OptionInShell => (
+            "Claude Code puts no `${user_config.KEY}` into a command for a shell".into(),
+            "Read `$CLAUDE_PLUGIN_OPTION_KEY`, or pass the option in `args`.".into(),
         ),
         Flaw::MatcherCase(tool) => (
             "letter case counts in a matcher".into(),

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::agent::keys::Holds;
 use crate::agent::{
-    AGENTS, Agent, Clash, NameFormat, RepeatedKeys, claude_code, codex, specification,
+    AGENTS, Agent, Clash, NameFormat, RepeatedKeys, claude_code, codex, other_plugins, specification,
 };
 use crate::check::profile::{Setting, error, join, note, warning};
 use crate::check::suppress::SUPPRESSION_UNUSED;
@@ -74,6 +74,14 @@ static PLUGINS: &[Setting] = &[
     error(&plugins::MANIFEST_INVALID),
     error(&plugins::MANIFEST_PATH_MISSING),
     warning(&plugins::SKILL_UNLISTED),
+    warning(&plugins::VERSION_STALE),
+];
+
+/// For an agent of whose plugins only the way to their skills is read.
+static OTHER_PLUGINS: &[Setting] = &[
+    error(&plugins::MANIFEST_INVALID).checked_by(plugins::others::refusals),
+    warning(&plugins::MANIFEST_PATH_MISSING).checked_by(plugins::others::dead_paths),
+    warning(&plugins::SKILL_UNLISTED).checked_by(plugins::others::unlisted),
 ];
 
 /// What `portable` minds less in a collection for Claude Code, which loads the skill all the same.
@@ -287,6 +295,13 @@ fn invocation_settings(agent: &Agent) -> Vec<Setting> {
     }
     if agent.layout.plugins.is_some() {
         settings.extend(PLUGINS);
+    }
+    if let Some(kind) = other_plugins::of_agent(agent) {
+        settings.extend(
+            OTHER_PLUGINS
+                .iter()
+                .filter(|row| plugins::others::applies(row.rule, kind)),
+        );
     }
     if agent.expands_body {
         settings.extend(EXPANSION);

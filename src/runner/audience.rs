@@ -1,6 +1,6 @@
 //! Which agents an item is judged for.
 
-use crate::agent::{self, Agent, SHARED_FOLDER, claude_code, codex};
+use crate::agent::{self, Agent, SHARED_FOLDER, claude_code, codex, other_plugins};
 use crate::check::Profile;
 use crate::rules::profiles;
 use crate::workspace::{Form, Item, Kind, Location, SkillRoot};
@@ -31,6 +31,9 @@ impl Audience<'_> {
                 let reader = own.file.ancestors().flat_map(agent::readers_of).next();
                 self.profile.or(Some(profiles::of(reader)))
             }
+            Kind::OtherManifest => other_plugins::of_manifest(&own.file)
+                .map(|(kind, _)| profiles::of(Some(kind.agent)))
+                .filter(|profile| self.includes(profile.agent)),
             _ => Some(profiles::of(Some(&claude_code::AGENT)))
                 .filter(|profile| self.includes(profile.agent)),
         };

@@ -27,6 +27,7 @@ pub struct Since<'a> {
 
 impl<'a> Since<'a> {
     pub fn new(scope: &'a Scope, today: &'a Selection, commit: &'a Arc<Snapshot>) -> Self {
+        today.workspace.compare_with(commit.clone());
         Self {
             scope,
             today,

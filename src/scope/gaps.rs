@@ -85,6 +85,7 @@ impl Scope {
             let holds_a_skill = holders.contains(start.as_path()) || holders.contains(&*real);
             let mut above = start.ancestors().chain(real.ancestors());
             if !holds_a_skill
+                && !found.other_manifests.contains(start)
                 && !above.any(|folder| folders.contains(folder))
                 && workspace.owner_of(start, &mut owners).is_none()
             {

@@ -186,6 +186,7 @@ impl Scope {
         {
             today = self.select_with(&earlier.found)?;
         }
+        today.workspace.compare_with(commit.clone());
         Ok((today, earlier))
     }
 

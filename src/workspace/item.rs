@@ -244,7 +244,7 @@ impl<'a> Item<'a> {
 /// Each kind that is JSON, with what Claude Code does when it is not valid.
 fn read_json(location: &Location, read: &io::Result<Vec<u8>>) -> Reading {
     let if_invalid = match location.kind {
-        Kind::Manifest => manifest::NOTHING_LOADS,
+        Kind::Manifest | Kind::OtherManifest => manifest::NOTHING_LOADS,
         Kind::Marketplace => Marketplace::NOTHING_LOADS,
         Kind::Hooks => plugin_hooks::NONE_FIRES,
         Kind::Skill | Kind::Command | Kind::Subagent | Kind::BrokenLink => return Ok(None),

@@ -131,6 +131,8 @@ pub enum Kind {
     Hooks,
     /// A plugin's `plugin.json`.
     Manifest,
+    /// The manifest of a plugin for Codex, Gemini CLI or Copilot CLI.
+    OtherManifest,
     Marketplace,
     /// A link that stands for skills, and that an agent cannot follow.
     BrokenLink,

@@ -4,6 +4,7 @@
 //! who loads an item, or what is wrong with it.
 
 mod bundle;
+mod changes;
 mod extent;
 mod folders;
 mod history;
@@ -62,6 +63,8 @@ pub struct Workspace {
     offers: Cache<PathBuf, Vec<Arc<SkillRoot>>>,
     listings: SharedListings,
     pub histories: Histories,
+    /// The commit that it is compared with, if any.
+    base: OnceLock<Arc<dyn Files>>,
 }
 
 /// What is worked out once for each key, by the first thread to ask.
@@ -99,6 +102,7 @@ impl Workspace {
             offers: Cache::default(),
             listings: SharedListings::default(),
             histories: Histories::default(),
+            base: OnceLock::new(),
         }
     }
 

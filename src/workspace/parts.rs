@@ -55,6 +55,11 @@ impl Workspace {
         }
     }
 
+    /// The plugin at `top`, if it was asked for.
+    pub fn plugin_in(&self, top: &Path) -> Option<&Plugin> {
+        self.tops().plugins.get(top)?.plugin.as_ref()
+    }
+
     /// The plugin at `top`, be it outside what was asked for.
     pub fn plugin_around(&self, top: &Path) -> Option<Plugin> {
         let root = Starts::new(self.files(), false).plugin_at(top);
@@ -170,6 +175,8 @@ impl Workspace {
             .filter(|root| is_for_claude(root))
             .collect();
         parts.par_extend(roots.par_iter().flat_map_iter(|root| self.parts_of(root)));
+        let others = self.found.other_manifests.iter();
+        parts.extend(others.map(|file| Location::of_file(Kind::OtherManifest, file.clone(), None)));
         let links = self.found.broken_links.iter();
         parts
             .extend(links.map(|(link, _)| Location::of_file(Kind::BrokenLink, link.clone(), None)));

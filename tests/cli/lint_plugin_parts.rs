@@ -291,3 +291,56 @@ fn the_argument_after_an_action_is_the_second() {
         assert_eq!(verdict(&kit(COMMAND, &content), &[]), expected, "{body}");
     }
 }
+
+#[test]
+fn a_hook_of_the_right_shape_may_still_never_run() {
+    let conditional = r#""type": "command", "command": "date", "if": "Bash(git *)""#;
+    let prompt = r#""type": "prompt", "prompt": "Check.""#;
+    let in_shell = r#""type": "command", "command": "echo ${user_config.key}""#;
+    let in_args = r#""type": "command", "command": "echo", "args": ["${user_config.key}"]"#;
+    for (event, hook, expected) in [
+        ("Stop", conditional, "warning hook-ignored"),
+        ("PostToolUse", conditional, ""),
+        ("SessionStart", prompt, "warning hook-ignored"),
+        ("Stop", prompt, ""),
+        ("PreToolUse", in_shell, "warning hook-ignored"),
+        ("PreToolUse", in_args, ""),
+    ] {
+        let hooks = format!(r#"{{"hooks": {{"{event}": [{{"hooks": [{{{hook}}}]}}]}}}}"#);
+        assert_eq!(
+            verdict(&kit("kit/hooks/hooks.json", &hooks), &[]),
+            expected,
+            "{hooks}"
+        );
+    }
+}
+
+#[test]
+fn a_reserved_name_is_for_anthropic_alone() {
+    for (owner, expected) in [("Ops", "error manifest-invalid"), ("Anthropic", "")] {
+        let project = shop("Sort.");
+        let catalogue = CATALOGUE
+            .replace("shop", "agent-skills")
+            .replace("Ops", owner);
+        project.write(".claude-plugin/marketplace.json", catalogue);
+        assert_eq!(verdict(&project, &[]), expected);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_marketplace_may_be_a_link_that_leads_somewhere() {
+    let catalogue = r#"{"name": "shop", "owner": {"name": "Ops"}, "plugins": [{"name": "kit", "source": "./"}]}"#;
+    let body = skill("tidy", "Sort.");
+    let project = Project::with(&[
+        ("skills/tidy/SKILL.md", &body),
+        ("meta/marketplace.json", catalogue),
+    ]);
+    project.link(
+        ".claude-plugin/marketplace.json",
+        "../meta/marketplace.json",
+    );
+    assert_eq!(verdict(&project, &[]), "");
+    project.remove("meta/marketplace.json");
+    assert_contains(&verdict(&project, &[]), "file-unreadable");
+}

@@ -52,7 +52,8 @@ fn a_manifest_is_judged_once_and_only_for_what_the_client_refuses() {
         (r#""skills": ["./../kit2"]"#, missing),
         (r#""skills": ["./skills/tidy/SKILL.md"]"#, missing),
         (r#""commands": "./commands/""#, "note manifest-path-missing"),
-        (r#""author": "Ops", "keywords": "a", "logo": 1"#, ""),
+        (r#""author": "Ops""#, "warning manifest-invalid"),
+        (r#""logo": 1"#, ""),
         (r#""skills": ".""#, ""),
     ] {
         let project = kit(&[(MANIFEST, &format!(r#"{{"name": "kit", {rest}}}"#))]);
@@ -238,6 +239,7 @@ fn a_codex_manifest_brings_codex_in() {
     project.write("kit/.codex-plugin/plugin.json", NAMED);
     assert_eq!(verdict(&project, &[]), "error bom");
     project.write("kit/.codex-plugin/plugin.json", r#"{"skills": "./own"}"#);
+    project.write("kit/own/sort/SKILL.md", skill("sort", ""));
     assert_eq!(verdict(&project, &[]), "");
 }
 

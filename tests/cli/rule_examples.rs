@@ -39,7 +39,55 @@ const PLAIN: &str = "---\nname: tidy\ndescription: Tidies logs.\n---\n";
 const ALLOWS_NO_REQUIREMENT: &str =
     "---\n# skills: allow requirement-missing\nname: tidy\ndescription: Tidies logs.\n---\n";
 
+const OWN_MANIFESTS: &str = "These agents have manifests of their own.";
+const CODEX: &str = "kit/.codex-plugin/plugin.json";
+const GEMINI: &str = "kit/gemini-extension.json";
+const COPILOT: &str = "kit/.github/plugin/plugin.json";
+const KIT: &str = r#"{"name": "kit", "version": "1.0.0"}"#;
+const SOUND_PLUGINS: Files = &[
+    ("kit/skills/tidy/SKILL.md", PLAIN),
+    (CODEX, KIT),
+    (GEMINI, KIT),
+    (COPILOT, KIT),
+];
+
 const EXCEPTIONS: &[Exception] = &[
+    Exception {
+        rule: "manifest-invalid",
+        profiles: &["codex", "gemini"],
+        reason: OWN_MANIFESTS,
+        instead: Instead::Examples {
+            fires: &[(BODY, PLAIN), (CODEX, "{"), (GEMINI, "{")],
+            passes: SOUND_PLUGINS,
+        },
+    },
+    Exception {
+        rule: "manifest-path-missing",
+        profiles: &["codex", "copilot"],
+        reason: OWN_MANIFESTS,
+        instead: Instead::Examples {
+            fires: &[
+                (BODY, PLAIN),
+                (CODEX, r#"{"skills": "./gone"}"#),
+                (COPILOT, r#"{"skills": "./gone"}"#),
+            ],
+            passes: SOUND_PLUGINS,
+        },
+    },
+    Exception {
+        rule: "skill-unlisted",
+        profiles: &["codex", "gemini", "copilot"],
+        reason: OWN_MANIFESTS,
+        instead: Instead::Examples {
+            fires: &[
+                ("kit/tidy/SKILL.md", PLAIN),
+                (CODEX, KIT),
+                (GEMINI, KIT),
+                (COPILOT, KIT),
+            ],
+            passes: SOUND_PLUGINS,
+        },
+    },
     Exception {
         rule: "description-too-long",
         profiles: &["codex"],

@@ -3,8 +3,11 @@
 
 use super::firing;
 use super::hooks::SUBSCRIPTIONS;
+use super::shape::Shape::{self, All, Open, Such};
+use super::shape::{BOOLEAN, Fault, OBJECT, TEXT, TEXT_BY_NAME, TEXTS, URL};
+use super::shape::{may, need, one_of, text};
 use crate::syntax::Span;
-use crate::syntax::yaml::{self, Node, Value};
+use crate::syntax::yaml::{Node, Value};
 
 /// The events whose matcher is held against the name of a tool.
 #[rustfmt::skip]
@@ -20,14 +23,47 @@ const OTHER_EVENTS: &[&str] = &[
     "CwdChanged", "FileChanged", "DirectoryAdded", "MessageDisplay", "PreModelSwitch",
     "PostModelSwitch",
 ];
-/// Each type of hook, and the text that it cannot do without.
-const TYPES: &[(&str, &str)] = &[
-    ("command", "command"),
-    ("prompt", "prompt"),
-    ("agent", "prompt"),
-    ("http", "url"),
-    ("mcp_tool", "tool"),
+/// The events that have no conversation for a hook to ask a model about.
+const EVENTS_WITHOUT_MODEL: &[&str] = &["SessionStart", "Setup", "SessionEnd"];
+/// Each type of hook, the key that says what it does, and its own fields.
+const TYPES: &[(&str, &str, Shape)] = &[
+    ("command", "command", COMMAND),
+    ("prompt", "prompt", PROMPT),
+    ("agent", "prompt", AGENT),
+    ("http", "url", HTTP),
+    ("mcp_tool", "tool", MCP_TOOL),
 ];
+const COMMAND: Shape = Open(&[
+    need("command", TEXT),
+    may("args", TEXTS),
+    may("shell", one_of(&["bash", "powershell"])),
+    may("async", BOOLEAN),
+    may("asyncRewake", BOOLEAN),
+]);
+const PROMPT: Shape = All(&[AGENT, Open(&[may("continueOnBlock", BOOLEAN)])]);
+const AGENT: Shape = Open(&[need("prompt", TEXT), may("model", TEXT)]);
+const HTTP: Shape = Open(&[
+    need("url", URL),
+    may("headers", TEXT_BY_NAME),
+    may("allowedEnvVars", TEXTS),
+]);
+const MCP_TOOL: Shape = Open(&[
+    need("tool", TEXT),
+    need("server", TEXT),
+    may("input", OBJECT),
+]);
+/// The fields of every type.
+const COMMON: Shape = Open(&[
+    may("timeout", SECONDS),
+    may("if", TEXT),
+    may("statusMessage", TEXT),
+    may("once", BOOLEAN),
+]);
+const SECONDS: Shape = Such(
+    |node| matches!(node.value(), Value::Number(_)) && node.number().is_none_or(|n| n > 0.0),
+    "`{}` does not hold a number above 0",
+    "Set `{}` to a number above 0.",
+);
 /// The tools that matchers most often name. The set is open.
 #[rustfmt::skip]
 const TOOLS: &[&str] = &[
@@ -67,8 +103,13 @@ pub enum Flaw<'a> {
     /// An entry of that list has no `hooks` list of its own.
     NoInnerList,
     UnknownType,
-    /// The key, and what it must hold.
-    BadField(&'static str, &'static str),
+    BadField(Fault),
+    /// It has an `if`, and its event has no tool to hold that against.
+    ConditionWithoutTool,
+    /// It asks a model, and its event has no conversation.
+    PromptWithoutModel,
+    /// A command for a shell holds one of the plugin's options.
+    OptionInShell,
     /// The matcher has this tool's name in another letter case.
     MatcherCase(&'static str),
     /// The matcher is a grant, a condition or a glob.
@@ -108,7 +149,7 @@ impl<'a> Hook<'a> {
             return Some((words.join(" "), span));
         }
         let written = self.fields.get("type")?.scalar()?;
-        let (_, key) = TYPES.iter().find(|(name, _)| *name == written)?;
+        let (_, key, _) = TYPES.iter().find(|(name, ..)| *name == written)?;
         let text = self.fields.get(key)?;
         Some((format!("{written}: {}", text.scalar()?), text.span.clone()))
     }
@@ -129,6 +170,25 @@ impl<'a> Hook<'a> {
             when += &format!(" if {condition}");
         }
         when
+    }
+
+    /// Why it never runs, though the client accepts it.
+    fn why_idle(&self) -> Option<(Span, Flaw<'a>)> {
+        if let Some((key, condition)) = self.fields.pair("if")
+            && !text(condition).is_empty()
+            && !TOOL_EVENTS.contains(&self.event)
+        {
+            return Some((key.span.clone(), Flaw::ConditionWithoutTool));
+        }
+        if self.is_prompt() && EVENTS_WITHOUT_MODEL.contains(&self.event) {
+            return Some((
+                self.fields.get("type")?.span.clone(),
+                Flaw::PromptWithoutModel,
+            ));
+        }
+        let (command, span) = self.command()?;
+        (command.contains("${user_config.") && self.arguments().is_none())
+            .then_some((span, Flaw::OptionInShell))
     }
 
     pub fn is_powershell(&self) -> bool {
@@ -179,22 +239,25 @@ impl<'a> Table<'a> {
             return self.flag(first_key(entry), Flaw::NoInnerList);
         };
         if let Some((key, matcher)) = entry.pair("matcher") {
-            let Value::Text(text) = matcher.value() else {
-                return self.flag(key, Flaw::BadField("matcher", "text"));
-            };
-            if let Some(flaw) = matcher_flaw(event, text) {
+            if let Some(fault) = TEXT.faults("matcher", matcher).pop() {
+                return self.flag(key, Flaw::BadField(fault));
+            }
+            if let Some(flaw) = matcher_flaw(event, text(matcher)) {
                 self.flag(matcher, flaw);
             }
         }
         for fields in hooks {
-            match field_flaw(fields) {
-                Some(flaw) => self.flag(first_key(fields), flaw),
-                None => self.hooks.push(Hook {
-                    fields,
-                    event,
-                    matcher: entry.get("matcher").and_then(Node::string),
-                }),
+            if let Some(flaw) = field_flaw(fields) {
+                self.flag(first_key(fields), flaw);
+                continue;
             }
+            let hook = Hook {
+                fields,
+                event,
+                matcher: entry.get("matcher").and_then(Node::string),
+            };
+            self.flaws.extend(hook.why_idle());
+            self.hooks.push(hook);
         }
     }
 }
@@ -210,16 +273,13 @@ fn first_key(map: &Node) -> &Node {
 
 fn field_flaw(fields: &Node) -> Option<Flaw<'static>> {
     let written = fields.get("type").and_then(Node::scalar);
-    let Some((_, needed)) = TYPES.iter().find(|(name, _)| Some(*name) == written) else {
+    let Some((.., own)) = TYPES.iter().find(|(name, ..)| Some(*name) == written) else {
         return Some(Flaw::UnknownType);
     };
-    if !matches!(fields.get(needed).map(Node::value), Some(Value::Text(_))) {
-        return Some(Flaw::BadField(needed, "text"));
-    }
-    match fields.get("timeout")?.value() {
-        Value::Number(seconds) if yaml::number(seconds).is_none_or(|seconds| seconds > 0.0) => None,
-        _ => Some(Flaw::BadField("timeout", "a number above 0")),
-    }
+    let mut faults = [*own, COMMON]
+        .into_iter()
+        .flat_map(|shape| shape.faults("", fields));
+    faults.next().map(Flaw::BadField)
 }
 
 fn matcher_flaw(event: &str, matcher: &str) -> Option<Flaw<'static>> {

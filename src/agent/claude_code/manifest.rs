@@ -62,8 +62,8 @@ fn read(files: &dyn Files, root: &Path) -> Reading {
 /// With `strict: false` an entry is the whole manifest, and the client will not choose between two.
 pub fn conflict(entry: Entry<'_>, has_manifest: bool) -> Option<Cause> {
     let strict = entry.node.get("strict")?;
-    let mut parts = schema::PARTS.iter().filter(|part| part.conflicts);
-    let names_parts = parts.any(|part| entry.node.get(part.key).is_some());
+    let mut keys = schema::CONTENT_KEYS.iter();
+    let names_parts = keys.any(|key| entry.node.get(key).is_some());
     if strict.boolean() != Some(false) || !has_manifest || !names_parts {
         return None;
     }

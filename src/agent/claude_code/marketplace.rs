@@ -4,12 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::plugin::MANIFEST_FOLDER;
-use super::schema;
+use super::{schema, shape};
 use crate::agent::Cause;
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile};
 use crate::fs::{Files, paths};
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
+
+/// Names that the client keeps for sources of its own.
+const BUILT_IN_NAMES: &str = "inline builtin skills-dir synced";
+/// Names that it takes only from Anthropic's repositories, beside those that look official.
+const RESERVED_NAMES: &str = "agent-skills anthropic-agent-skills claude-code-marketplace \
+    claude-code-plugins claude-community claude-for-financial-services claude-for-legal \
+    financial-services-plugins first-party-plugins healthcare knowledge-work-plugins life-sciences";
 
 /// A catalogue. Its entries are checked one by one, as they are used.
 pub struct Marketplace {
@@ -54,6 +61,37 @@ impl Marketplace {
             Some(fault) => Err(fault),
             None => Ok(Some(marketplace.for_entries())),
         }
+    }
+
+    /// Why `plugin marketplace add` refuses the name in `file`, which has the right shape.
+    pub fn refused_name(file: &SettingsFile) -> Option<Cause> {
+        let node = file.get(&["name"])?;
+        let name = node.string().filter(|name| schema::is_word(name))?;
+        let name = name.to_ascii_lowercase();
+        let is_among = |names: &str| names.split(' ').any(|other| other == name);
+        let is_plain = name.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            && !name.contains("..");
+        let of_owner = |key| file.string(&["owner", key]).unwrap_or_default();
+        let is_anthropics =
+            of_owner("name") == "Anthropic" || of_owner("email").ends_with("@anthropic.com");
+        let is_kept = is_among(RESERVED_NAMES) || looks_official(&name);
+        let (fault, fix) = if !is_plain {
+            (
+                "`name` is not a plain name",
+                "Use ASCII letters and digits, joined by `-`, `_` or `.`.",
+            )
+        } else if is_among(BUILT_IN_NAMES) || (is_kept && !is_anthropics) {
+            (
+                "`name` is reserved",
+                "Choose another, such as one that starts with your own name.",
+            )
+        } else {
+            return None;
+        };
+        Some(file.invalid(node, fault).fixed_by(fix))
     }
 
     /// From now on, a fault costs only the plugin of its entry.
@@ -108,7 +146,7 @@ impl<'a> Entry<'a> {
         };
         Err(file
             .invalid(source, fault)
-            .fixed_by(schema::from_dot(&fix, "marketplace")))
+            .fixed_by(shape::from_dot(&fix, "marketplace")))
     }
 
     /// The folder in the marketplace that its source names, be it in a form that is refused.
@@ -129,6 +167,16 @@ impl<'a> Entry<'a> {
     pub fn is_at_root(&self) -> bool {
         self.meant_folder().as_ref() == Some(&self.marketplace.root)
     }
+}
+
+fn looks_official(name: &str) -> bool {
+    let joined = name.replace(['-', '_', '.'], "");
+    ["anthropic", "claude"].iter().any(|maker| {
+        joined.contains(&format!("official{maker}"))
+            || joined.contains(&format!("{maker}official"))
+            || joined.starts_with(&format!("{maker}plugins"))
+            || joined.starts_with(&format!("{maker}marketplace"))
+    })
 }
 
 fn is_from_top(source: &str) -> bool {

@@ -20,6 +20,7 @@ pub mod probes;
 pub mod schema;
 pub mod settings;
 mod setup;
+pub mod shape;
 mod state;
 pub mod stray_manifests;
 pub mod subagents;

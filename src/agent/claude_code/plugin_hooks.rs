@@ -1,6 +1,6 @@
 //! Where a plugin keeps its hooks, and what Claude Code 2.1.358 does about a broken one. Observed.
 
-use super::hook_table::{Flaw, Table};
+use super::hook_table::{self, Flaw, Table};
 use super::manifest::NOTHING_LOADS;
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile};
 use crate::agent::{Cause, Plugin};
@@ -15,7 +15,7 @@ pub const DEFAULT_FILE: &str = "hooks/hooks.json";
 const GUARD_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 pub const NONE_FIRES: IfInvalid = IfInvalid::Then("none of its hooks fires");
 const MISSHAPEN_FIX: &str = "Give each event a list of entries, each with a `hooks` list whose \
-    items have a `type` and its text. Any `timeout` is a number.";
+    items have a `type` and its text.";
 
 /// The hooks in one file of a plugin.
 #[derive(Default)]
@@ -105,11 +105,11 @@ impl PluginHooks {
             .filter_map(|event| table.pair(event))
             .map(|(key, entries)| key.span.start..entries.span.end)
             .collect();
-        for span in flaws_of_shape(table) {
+        for (span, fix) in flaws_of_shape(table) {
             if guards.iter().any(|guard| guard.contains(&span.start)) {
                 let fault = "a hook that may guard a tool has the wrong shape";
                 self.fatal
-                    .push(file.invalid_at(Some(span), fault).fixed_by(MISSHAPEN_FIX));
+                    .push(file.invalid_at(Some(span), fault).fixed_by(fix));
             }
         }
         if let Some((key, inner)) = table.pair("hooks")
@@ -129,25 +129,32 @@ pub fn misshapen(file: &SettingsFile, table: &Node) -> Vec<Cause> {
         return Vec::new();
     }
     let fault = "a hook has the wrong shape, or an unknown event";
-    let spans = flaws_of_shape(table).into_iter();
-    spans
-        .map(|span| file.invalid_at(Some(span), fault).fixed_by(MISSHAPEN_FIX))
+    let mut flaws = flaws_of_shape(table);
+    // Here even a comment counts as an unknown event.
+    for (key, _) in table.pairs() {
+        let is_event = hook_table::events().any(|event| key.string() == Some(event));
+        if !is_event && flaws.iter().all(|(span, _)| *span != key.span) {
+            flaws.push((key.span.clone(), "Keep only events here.".into()));
+        }
+    }
+    flaws
+        .into_iter()
+        .map(|(span, fix)| file.invalid_at(Some(span), fault).fixed_by(fix))
         .collect()
 }
 
-/// A matcher that lets nothing through has the right shape.
-fn flaws_of_shape(table: &Node) -> Vec<Span> {
+/// Each with its fix. A matcher that lets nothing through has the right shape.
+fn flaws_of_shape(table: &Node) -> Vec<(Span, String)> {
     use Flaw::{BadField, EventNotList, NoInnerList, UnknownEvent, UnknownType};
-    let mut spans = Vec::new();
-    for (span, flaw) in Table::read(table).flaws {
-        if matches!(
-            flaw,
-            UnknownEvent(_) | EventNotList | NoInnerList | UnknownType | BadField(..)
-        ) {
-            spans.push(span);
+    let flaws = Table::read(table).flaws.into_iter();
+    let with_fix = |(span, flaw)| match flaw {
+        BadField(fault) => Some((span, fault.fix)),
+        UnknownEvent(_) | EventNotList | NoInnerList | UnknownType => {
+            Some((span, MISSHAPEN_FIX.into()))
         }
-    }
-    spans
+        _ => None,
+    };
+    flaws.filter_map(with_fix).collect()
 }
 
 fn guard_key(map: &Node) -> Option<&Node> {

@@ -95,6 +95,12 @@ impl Plugin {
         values.into_iter().flat_map(|(_, value)| value.items())
     }
 
+    /// The version that decides on updates. That of its manifest wins.
+    pub fn version(&self) -> Option<&str> {
+        self.values(&["version"])
+            .find_map(|(_, version)| version.string())
+    }
+
     /// The plugins that must be enabled with it.
     pub fn dependencies(&self) -> impl Iterator<Item = &str> {
         let listed = self

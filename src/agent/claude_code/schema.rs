@@ -1,266 +1,349 @@
-//! The shapes that Claude Code 2.1.358 demands of `plugin.json` and `marketplace.json`. Observed.
-//! What it lets pass is not held against a file here.
+//! The shapes that Claude Code 2.1.358 demands of `plugin.json` and `marketplace.json`. They are
+//! held to its recorded answers, and what it lets pass is not held against a file here.
 
 use super::plugin_hooks;
+use super::shape::Shape::{self, *};
+use super::shape::{BOOLEAN, OBJECT, TEXT, TEXT_BY_NAME, TEXTS, URL};
+use super::shape::{Field, may, need, one_of, text, text_at};
 use crate::agent::Cause;
-use crate::agent::settings_file::{SettingsFile, Type};
-use crate::format::clip;
+use crate::agent::settings_file::{IfInvalid, SettingsFile, Type};
 use crate::syntax::yaml::Node;
 
-/// A key that names parts of a plugin.
-pub struct Part {
-    pub key: &'static str,
-    /// What a path under it must end in.
-    ending: &'static str,
-    /// Whether it may also be written out in place.
-    takes_objects: bool,
-    /// Whether an entry with `strict: false` may not have it beside a `plugin.json`.
-    pub conflicts: bool,
-}
+/// The keys that an entry with `strict: false` may not have beside a `plugin.json`.
+pub const CONTENT_KEYS: [&str; 5] = ["skills", "commands", "agents", "hooks", "outputStyles"];
+/// The other keys that name paths in a plugin.
+pub const SERVER_KEYS: [&str; 2] = ["mcpServers", "lspServers"];
 
-#[rustfmt::skip]
-pub const PARTS: [Part; 7] = [
-    Part { key: "skills", ending: "", takes_objects: false, conflicts: true },
-    Part { key: "commands", ending: "", takes_objects: true, conflicts: true },
-    Part { key: "agents", ending: ".md", takes_objects: false, conflicts: true },
-    Part { key: "hooks", ending: ".json", takes_objects: true, conflicts: true },
-    Part { key: "outputStyles", ending: "", takes_objects: false, conflicts: true },
-    Part { key: "mcpServers", ending: "", takes_objects: true, conflicts: false },
-    Part { key: "lspServers", ending: "", takes_objects: true, conflicts: false },
+/// What a manifest and an entry have in common.
+pub const PLUGIN_FIELDS: &[Field] = &[
+    need("name", NAME),
+    may("version", TEXT),
+    may("dependencies", List(&DEPENDENCY)),
+    may("skills", OneOrMore(&SKILLS)),
+    may("commands", COMMANDS),
+    may("agents", OneOrMore(&Path(".md"))),
+    may("hooks", OneOrMore(&HOOKS)),
+    may("outputStyles", OneOrMore(&Path(""))),
+    may("workflows", OneOrMore(&Path(""))),
+    may("themes", OneOrMore(&Path(""))),
+    may("mcpServers", OneOrMore(&MCP_SERVERS)),
+    may("lspServers", OneOrMore(&LSP_SERVERS)),
+    may("userConfig", OPTIONS),
+    may("monitors", MONITORS),
+    may("experimental", EXPERIMENTAL),
+    may("channels", List(&CHANNEL)),
+    may("defaultEnabled", BOOLEAN),
+    may("settings", OBJECT),
 ];
 
-/// These void an entry. In `plugin.json` a wrong one is only dropped.
-const ENTRY_FIELDS: [(&str, Type); 9] = [
-    ("description", Type::Text),
-    ("displayName", Type::Text),
-    ("homepage", Type::Text),
-    ("repository", Type::Text),
-    ("license", Type::Text),
-    ("category", Type::Text),
-    ("keywords", Type::List),
-    ("tags", Type::List),
-    ("strict", Type::Boolean),
-];
+/// What only describes a plugin. A wrong one voids an entry, and is dropped from a manifest.
+const DESCRIPTIVE: Shape = Open(&[
+    may("description", TEXT),
+    may("displayName", TEXT),
+    may("homepage", URL),
+    may("repository", TEXT),
+    may("license", TEXT),
+    may("keywords", TEXTS),
+    may("author", PERSON),
+]);
 
-/// Each kind of source that is fetched, with the keys that it cannot do without.
-const SOURCES: [(&str, &[&str]); 6] = [
-    ("github", &["repo"]),
-    ("url", &["url"]),
-    ("git-subdir", &["url", "path"]),
-    ("npm", &["package"]),
-    ("archive", &[]),
-    ("command", &[]),
+const ENTRY: Shape = Open(&[
+    may("category", TEXT),
+    may("tags", TEXTS),
+    may("strict", BOOLEAN),
+    may("source", Pick(source)),
+]);
+
+const MARKETPLACE: Shape = Open(&[
+    need("name", NAME),
+    need("owner", PERSON),
+    need("plugins", Is(Type::List)),
+    may("version", TEXT),
+    may("description", TEXT),
+    may("metadata", METADATA),
+]);
+const METADATA: Shape = Open(&[
+    may("version", TEXT),
+    may("description", TEXT),
+    may("pluginRoot", TEXT),
+]);
+
+const FILLED: Shape = All(&[
+    TEXT,
+    Such(
+        |node| !text(node).is_empty(),
+        "`{}` is empty",
+        "Fill it in.",
+    ),
+]);
+const NUMBER: Shape = Such(
+    |node| node.number().is_some(),
+    "`{}` is not a number",
+    "Set `{}` to a number.",
+);
+const NAME: Shape = All(&[
+    TEXT,
+    Such(
+        |name| is_word(text(name)),
+        "`{}` is empty or holds a space",
+        "Join its words with hyphens.",
+    ),
+]);
+const PERSON: Shape = All(&[
+    Such(
+        Node::is_map,
+        "`{}` is not an object",
+        "Make `{}` an object with a `name`.",
+    ),
+    Such(
+        |person| !text_at(person, "name").is_empty(),
+        "`{}` has no name",
+        "Give it a `name`.",
+    ),
+    Open(&[may("email", TEXT), may("url", TEXT)]),
+]);
+const DEPENDENCY: Shape = Pick(|node| match node.is_map() {
+    true => Open(const { &[need("name", NAME), may("marketplace", NAME)] }),
+    false => Such(
+        |name| text(name).split('@').next().is_some_and(is_word),
+        "an item of `{}` is not a plugin's name",
+        "Write `name` or `name@marketplace`.",
+    ),
+});
+
+const SKILLS: Shape = Pick(|node| if text(node) == "." { Any } else { Path("") });
+/// `plugin_hooks` judges a table.
+const HOOKS: Shape = Pick(|node| if node.is_map() { Any } else { Path(".json") });
+
+const NEITHER: &str = "`commands` is neither paths nor an object of objects";
+const GIVE_PATHS: &str = "Give a list of paths that start with ./.";
+const COMMANDS: Shape = Pick(|node| match node.is_map() {
+    true => Map(&COMMAND),
+    false => OneOrMore(&COMMAND_PATH),
+});
+const COMMAND_PATH: Shape = All(&[Such(|node| !node.is_map(), NEITHER, GIVE_PATHS), Path("")]);
+const COMMAND: Shape = All(&[
+    Such(Node::is_map, NEITHER, GIVE_PATHS),
+    Open(&[
+        may("source", Path("")),
+        may("content", TEXT),
+        may("description", TEXT),
+        may("argumentHint", TEXT),
+        may("model", TEXT),
+        may("allowedTools", TEXTS),
+    ]),
+    Such(
+        |node| text_at(node, "source").is_empty() != text_at(node, "content").is_empty(),
+        "the command `{}` has both or neither of `source` and `content`",
+        "Give it one of the two.",
+    ),
+]);
+
+const MCP_SERVERS: Shape = Pick(|node| match node.is_map() {
+    true => Map(&MCP_SERVER),
+    false if text(node).contains("://") => Any,
+    false => Path(""),
+});
+const MCP_SERVER: Shape = All(&[
+    Such(
+        |server| server.get("command").or(server.get("type")).is_some(),
+        "this MCP server has no `command` and no `type`",
+        "Give it a `command`, or a `type` and a `url`.",
+    ),
+    Pick(|server| match text_at(server, "type") {
+        "http" | "streamable-http" | "sse" | "ws" => REMOTE_SERVER,
+        // The client's own kinds, which were not recorded.
+        "sdk" | "sse-ide" | "ws-ide" | "claudeai-proxy" => Any,
+        _ => LOCAL_SERVER,
+    }),
+]);
+const LOCAL_SERVER: Shape = All(&[
+    Open(&[may("type", one_of(&["stdio", "http", "sse", "ws"]))]),
+    Open(&[
+        need("command", FILLED),
+        may("args", TEXTS),
+        may("env", TEXT_BY_NAME),
+        may("timeout", Is(Type::Count)),
+    ]),
+]);
+const REMOTE_SERVER: Shape = Open(&[
+    need("url", TEXT),
+    may("headers", TEXT_BY_NAME),
+    may("headersHelper", TEXT),
+    may("oauth", OBJECT),
+]);
+
+const LSP_SERVERS: Shape = Pick(|node| match node.is_map() {
+    true => Map(&LSP_SERVER),
+    false => Path(""),
+});
+const LSP_SERVER: Shape = Closed(&[
+    need("command", PROGRAM),
+    need("extensionToLanguage", LANGUAGES),
+    may("args", List(&FILLED)),
+    may("transport", one_of(&["stdio", "socket"])),
+    may("env", TEXT_BY_NAME),
+    may("initializationOptions", Any),
+    may("settings", Any),
+    may("workspaceFolder", TEXT),
+    may("startupTimeout", Is(Type::Count)),
+    may("shutdownTimeout", Is(Type::Count)),
+    may("restartOnCrash", BOOLEAN),
+    may("maxRestarts", RESTARTS),
+    may("diagnostics", BOOLEAN),
+]);
+const PROGRAM: Shape = Such(
+    |command| is_word(text(command)) || text(command).starts_with('/'),
+    "`{}` is not the name of one program",
+    "Put its arguments in `args`.",
+);
+const RESTARTS: Shape = Pick(|node| match node.number() {
+    Some(0.0) => Any,
+    _ => Is(Type::Count),
+});
+const LANGUAGES: Shape = All(&[
+    Map(&FILLED),
+    Such(
+        |map| !map.pairs().is_empty() && map.entries().all(|(key, _)| key.starts_with('.')),
+        "`{}` does not map endings to languages",
+        "Give at least one, each with its dot, as in \".go\": \"go\".",
+    ),
+]);
+
+const OPTIONS: Shape = All(&[
+    Map(&OPTION),
+    Keys(&Such(
+        |key| is_identifier(text(key)),
+        "a key under `{}` is not an identifier",
+        "Use letters, digits and `_`, with no digit first.",
+    )),
+]);
+const OPTION: Shape = All(&[
+    Closed(&[
+        need("type", All(&[TEXT, one_of(OPTION_TYPES)])),
+        need("title", TEXT),
+        need("description", TEXT),
+        may("required", BOOLEAN),
+        may("sensitive", BOOLEAN),
+        may("multiple", BOOLEAN),
+        may("default", DEFAULT),
+        may("min", NUMBER),
+        may("max", NUMBER),
+        may("options", TEXTS),
+    ]),
+    Such(
+        can_be_chosen,
+        "`{}` has `options`, and none of them is sure to be chosen",
+        "List at least one, and give a `default` or set `required`.",
+    ),
+]);
+const OPTION_TYPES: &[&str] = &["string", "number", "boolean", "directory", "file"];
+const DEFAULT: Shape = Pick(|node| if node.scalar().is_some() { Any } else { TEXTS });
+
+const EXPERIMENTAL: Shape = Pick(|node| match node.is_map() {
+    true => Open(const { &[may("monitors", MONITORS)] }),
+    false => Any,
+});
+const MONITORS: Shape = Pick(|node| match node.string() {
+    Some(_) => Path(".json"),
+    None => List(&MONITOR),
+});
+const MONITOR: Shape = Closed(&[
+    need("name", FILLED),
+    need("command", FILLED),
+    need("description", FILLED),
+    may("when", WHEN),
+]);
+const WHEN: Shape = Such(
+    |when| text(when) == "always" || text(when).starts_with("on-skill-invoke:"),
+    "`{}` is no time at which a monitor starts",
+    "Write `always` or `on-skill-invoke:NAME`.",
+);
+const CHANNEL: Shape = Closed(&[
+    need("server", FILLED),
+    may("displayName", TEXT),
+    may("userConfig", Map(&OPTION)),
+]);
+
+const REVISION: Shape = Open(&[may("ref", TEXT), may("sha", COMMIT)]);
+const COMMIT: Shape = Such(
+    |id| text(id).len() == 40,
+    "`{}` is not a whole commit id",
+    "Give all 40 characters.",
+);
+/// Each kind of source that is fetched.
+const SOURCES: &[(&str, Shape)] = &[
+    ("github", All(&[Open(&[need("repo", TEXT)]), REVISION])),
+    ("url", All(&[Open(&[need("url", TEXT)]), REVISION])),
+    (
+        "git-subdir",
+        All(&[Open(&[need("url", TEXT), need("path", FILLED)]), REVISION]),
+    ),
+    ("npm", Open(&[need("package", TEXT), may("version", TEXT)])),
+    ("archive", Any),
+    ("command", Any),
 ];
-const COMMIT_ID_LENGTH: usize = 40;
-/// How many characters of a path a remedy shows.
-const PATH_SHOWN: usize = 80;
+const UNKNOWN_SOURCE: Shape = Such(
+    |source| source.string().is_some(),
+    "`source` is of no kind that is known",
+    "Give a path that starts with ./, or an object whose `source` is one of github, url, \
+     git-subdir, npm, archive, command.",
+);
 
 /// Why a `plugin.json` is refused.
 pub fn manifest_faults(file: &SettingsFile) -> Vec<Cause> {
-    let mut check = Check::of(file);
-    check.plugin(&file.root);
-    check.faults
+    Open(PLUGIN_FIELDS).causes(file, &file.root)
+}
+
+/// What the client drops from a `plugin.json`, and its `plugin validate` calls an error.
+pub fn dropped_fields(file: &SettingsFile) -> Vec<Cause> {
+    let outcome = "`claude plugin validate` fails, and older versions refuse the plugin";
+    let file = file.clone().otherwise(IfInvalid::Then(outcome));
+    DESCRIPTIVE.causes(&file, &file.root)
 }
 
 /// Why a marketplace is refused as a whole.
 pub fn marketplace_faults(file: &SettingsFile) -> Vec<Cause> {
-    let mut check = Check::of(file);
-    let top = &file.root;
-    if top.pairs().is_empty() {
-        let fix = "Give it a `name`, an `owner` and `plugins`, or remove it.";
-        check.fail(top, "the marketplace is empty", fix);
-        return check.faults;
+    if file.root.pairs().is_empty() {
+        let cause = file.invalid(&file.root, "the marketplace is empty");
+        return vec![cause.fixed_by("Give it a `name`, an `owner` and `plugins`, or remove it.")];
     }
-    check.name(top);
-    check.required(top, "owner", Type::Object);
-    check.person(top, "owner");
-    check.required(top, "plugins", Type::List);
-    check.optional(top, "metadata", Type::Object);
-    for owner in [Some(top), top.get("metadata")].into_iter().flatten() {
-        check.optional(owner, "version", Type::Text);
-        check.optional(owner, "description", Type::Text);
-    }
-    check.faults
+    MARKETPLACE.causes(file, &file.root)
 }
 
 /// Why one entry of a marketplace is refused. A source that is a path is not judged here.
 pub fn entry_faults(file: &SettingsFile, entry: &Node) -> Vec<Cause> {
-    let mut check = Check::of(file);
     if !entry.is_map() {
-        let fix = "Write an object with a `name` and a `source`.";
-        check.fail(entry, "this entry is not an object", fix);
-        return check.faults;
+        let cause = file.invalid(entry, "this entry is not an object");
+        return vec![cause.fixed_by("Write an object with a `name` and a `source`.")];
     }
-    check.plugin(entry);
-    for (key, expected) in ENTRY_FIELDS {
-        check.optional(entry, key, expected);
-    }
-    check.optional(entry, "author", Type::Object);
-    check.person(entry, "author");
-    if let Some(homepage) = entry.get("homepage")
-        && homepage
-            .string()
-            .is_some_and(|address| !address.contains(':'))
-    {
-        let fix = "Give a whole URL, or remove the key.";
-        check.fail(homepage, "`homepage` is not a URL", fix);
-    }
-    if let Some(source) = entry
-        .get("source")
-        .filter(|source| source.string().is_none())
-    {
-        check.fetched_source(source);
-    }
+    let shapes = [Open(PLUGIN_FIELDS), DESCRIPTIVE, ENTRY];
+    let mut faults = shapes.map(|shape| shape.causes(file, entry)).concat();
     if let Some(table) = entry.get("hooks") {
-        check.faults.extend(plugin_hooks::misshapen(file, table));
+        faults.extend(plugin_hooks::misshapen(file, table));
     }
-    check.faults
+    faults
 }
 
-/// Collects the faults of one file.
-struct Check<'a> {
-    file: &'a SettingsFile,
-    faults: Vec<Cause>,
+fn source(node: &Node) -> Shape {
+    let known = SOURCES
+        .iter()
+        .find(|(kind, _)| *kind == text_at(node, "source"));
+    known.map_or(UNKNOWN_SOURCE, |(_, shape)| *shape)
 }
 
-impl<'a> Check<'a> {
-    fn of(file: &'a SettingsFile) -> Self {
-        let faults = Vec::new();
-        Self { file, faults }
-    }
-
-    fn fail(&mut self, node: &Node, fault: &str, fix: impl Into<String>) {
-        self.faults
-            .push(self.file.invalid(node, fault).fixed_by(fix));
-    }
-
-    fn required(&mut self, owner: &Node, key: &str, expected: Type) {
-        if let Err(cause) = self.file.require(owner, key, expected) {
-            let fix = format!("Set `{key}` to {}.", expected.describe());
-            self.faults.push(cause.fixed_by(fix));
-        }
-    }
-
-    fn optional(&mut self, owner: &Node, key: &str, expected: Type) {
-        if owner.get(key).is_some() {
-            self.required(owner, key, expected);
-        }
-    }
-
-    fn name(&mut self, owner: &Node) {
-        self.required(owner, "name", Type::Text);
-        if let Some(name) = owner.get("name")
-            && name
-                .string()
-                .is_some_and(|text| text.is_empty() || text.contains(' '))
-        {
-            let fix = "Join its words with hyphens.";
-            self.fail(name, "`name` is empty or holds a space", fix);
-        }
-    }
-
-    fn person(&mut self, owner: &Node, key: &str) {
-        if let Some(person) = owner.get(key).filter(|person| person.is_map())
-            && person
-                .get("name")
-                .and_then(Node::string)
-                .is_none_or(str::is_empty)
-        {
-            self.fail(person, &format!("`{key}` has no name"), "Give it a `name`.");
-        }
-    }
-
-    /// What a manifest and an entry have in common.
-    fn plugin(&mut self, owner: &Node) {
-        self.name(owner);
-        self.optional(owner, "version", Type::Text);
-        self.optional(owner, "dependencies", Type::List);
-        for part in &PARTS {
-            for item in owner.get(part.key).map_or(&[][..], Node::items) {
-                if !(item.is_map() && part.takes_objects) {
-                    self.path(part, item);
-                }
-            }
-        }
-        if let Some(commands) = owner.get("commands") {
-            self.commands(commands);
-        }
-        for (_, server) in owner.get("mcpServers").into_iter().flat_map(Node::entries) {
-            if server.get("command").is_none() && server.get("type").is_none() {
-                let fix = "Give it a `command`, or a `type` and a `url`.";
-                self.fail(
-                    server,
-                    "this MCP server has no `command` and no `type`",
-                    fix,
-                );
-            }
-        }
-        for (_, option) in owner.get("userConfig").into_iter().flat_map(Node::entries) {
-            for key in ["type", "title", "description"] {
-                self.required(option, key, Type::Text);
-            }
-        }
-    }
-
-    fn path(&mut self, part: &Part, item: &Node) {
-        let Part { key, ending, .. } = part;
-        let Some(path) = item.string() else {
-            let fix = "Give a path that starts with ./, or a list of such paths.";
-            return self.fail(item, &format!("a value under `{key}` is not a path"), fix);
-        };
-        let is_download = *key == "mcpServers" && path.contains("://");
-        let is_top = *key == "skills" && path == ".";
-        if !path.ends_with(ending) {
-            let fault = format!("a path under `{key}` is not a {ending} file");
-            let fix = format!("Name each file, or remove the key if they are in {key}/.");
-            self.fail(item, &fault, fix);
-        } else if !path.starts_with("./") && !is_download && !is_top {
-            let fault = format!("a path under `{key}` does not start with ./");
-            self.fail(item, &fault, from_dot(path, "plugin"));
-        }
-    }
-
-    /// An object from names to commands, or else paths alone.
-    fn commands(&mut self, commands: &Node) {
-        let in_list = commands.list().iter().filter(|item| item.is_map());
-        let by_name = commands.entries().map(|(_, command)| command);
-        for wrong in in_list.chain(by_name.filter(|command| !command.is_map())) {
-            let fault = "`commands` is neither paths nor an object of objects";
-            self.fail(wrong, fault, "Give a list of paths that start with ./.");
-        }
-    }
-
-    fn fetched_source(&mut self, source: &Node) {
-        let written = source.get("source").and_then(Node::string);
-        let Some((_, keys)) = SOURCES.iter().find(|(kind, _)| Some(*kind) == written) else {
-            let kinds = SOURCES.map(|(kind, _)| kind).join(", ");
-            let fix = format!(
-                "Give a path that starts with ./, or an object whose `source` is one of {kinds}."
-            );
-            return self.fail(source, "`source` is of no kind that is known", fix);
-        };
-        for key in *keys {
-            self.required(source, key, Type::Text);
-        }
-        if let Some(sha) = source
-            .get("sha")
-            .filter(|_| keys.contains(&"repo") || keys.contains(&"url"))
-            && sha.string().is_none_or(|id| id.len() != COMMIT_ID_LENGTH)
-        {
-            self.fail(
-                sha,
-                "`sha` is not a whole commit id",
-                "Give all 40 characters.",
-            );
-        }
-    }
+fn can_be_chosen(option: &Node) -> bool {
+    let is_required = option.get("required").and_then(Node::boolean) == Some(true);
+    option.get("options").is_none_or(|options| {
+        !options.list().is_empty() && (is_required || option.get("default").is_some())
+    })
 }
 
-/// The remedy for a `path` that should start with `./`, at the top of the `owner`.
-pub fn from_dot(path: &str, owner: &str) -> String {
-    let is_plain = !path.starts_with(['/', '~', '$']) && !path.contains([':', '\\']);
-    if is_plain && !path.contains("..") && path != "." {
-        return format!("Write `./{}`.", clip(path, PATH_SHOWN));
-    }
-    format!("Give a path inside the {owner}, from its top, that starts with ./.")
+pub fn is_word(text: &str) -> bool {
+    !text.is_empty() && !text.contains(' ')
+}
+
+fn is_identifier(key: &str) -> bool {
+    key.starts_with(|first: char| !first.is_ascii_digit())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

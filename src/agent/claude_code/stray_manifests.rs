@@ -31,10 +31,17 @@ pub fn plugin(files: &dyn Files, top: &Path) -> Option<SettingsFile> {
     open(files, top, PLUGIN).filter(|file| file.string(&["name"]).is_some())
 }
 
-/// `None` too where the right place has a file of that name.
+/// `None` too where the right place has a file of that name, or a link from above to this one.
 fn open(files: &dyn Files, top: &Path, name: &str) -> Option<SettingsFile> {
     let path = top.join(name);
     if !files.is_file(&path) || files.is_file(&top.join(MANIFEST_FOLDER).join(name)) {
+        return None;
+    }
+    let real = files.real_path(&path).ok()?;
+    let mut rightful = top
+        .ancestors()
+        .map(|above| above.join(MANIFEST_FOLDER).join(name));
+    if rightful.any(|link| files.real_path(&link).is_ok_and(|target| target == real)) {
         return None;
     }
     settings_file::read_from(

@@ -15,18 +15,27 @@ use crate::workspace::Lookup;
 
 pub static MANIFEST_INVALID: Rule = Rule {
     id: "manifest-invalid",
-    summary: "Claude Code refuses a plugin or a marketplace",
-    should_be: "Every manifest is one that Claude Code accepts",
-    explanation: "No skill of a plugin loads if its `plugin.json` is not JSON, has no name, or \
-        names a part by a path without `./`. An entry in `marketplace.json` is held to more: a \
-        string for `author` voids it, and so do parts with `strict: false` beside a `plugin.json`. \
-        A `PreToolUse` or `PermissionRequest` hook of the wrong shape stops the whole plugin too. \
-        What the client forgives, such as an unknown key, is left alone. A blank `marketplace.json` \
-        offers no plugin to lose, and is a warning. So is a manifest outside `.claude-plugin`, \
-        which is not read; that is a note where the plugin loses no part by it.",
+    summary: "An agent refuses a plugin or a marketplace",
+    should_be: "Every manifest is one that its agent accepts",
+    explanation: "In Claude Code no skill of a plugin loads if its `plugin.json` is not JSON, has \
+        no name, names a part by a path without `./`, or has a server, an option or another part of \
+        the wrong shape. A `PreToolUse` or `PermissionRequest` hook of the wrong shape stops the \
+        whole plugin too. A wrong field that only describes it, such as a string for `author`, is a \
+        warning: `claude plugin validate` fails on it. In `marketplace.json` that voids the entry, \
+        and so do parts with `strict: false` beside a `plugin.json`. A marketplace cannot be added \
+        under a reserved name. What the client forgives, such as an unknown key, is left alone. A \
+        blank `marketplace.json` offers no plugin to lose, and is a warning. So is a manifest outside \
+        `.claude-plugin`, which is not read; that is a note where the plugin loses no part by it. \
+        Codex refuses a manifest that is not JSON, and Gemini CLI also one with no `version` or \
+        with more than letters, digits and hyphens in its `name`.",
     source: OBSERVED,
     evidence: Verified,
-    kinds: &[Kind::Manifest, Kind::Marketplace, Kind::Hooks],
+    kinds: &[
+        Kind::Manifest,
+        Kind::OtherManifest,
+        Kind::Marketplace,
+        Kind::Hooks,
+    ],
     needs: Needs::Nothing,
     fires: &[File(
         ".claude-plugin/plugin.json",
@@ -34,7 +43,7 @@ pub static MANIFEST_INVALID: Rule = Rule {
     )],
     passes: &[File(
         ".claude-plugin/plugin.json",
-        r#"{"name": "kit", "skills": "./", "author": "Ops"}"#,
+        r#"{"name": "kit", "skills": "./"}"#,
     )],
     check: refusals,
 };
@@ -46,10 +55,11 @@ pub static MANIFEST_PATH_MISSING: Rule = Rule {
     explanation: "A plugin whose `source` is not there cannot be installed, which is an error. A \
         path under `skills`, `commands`, `agents` or `hooks` that is missing, leaves the plugin or \
         is a glob gives a load error, and the rest of the plugin loads. A path under `skills` \
-        names a folder, never its `SKILL.md`. Sources that are fetched are not followed.",
+        names a folder, never its `SKILL.md`. Sources that are fetched are not followed. Codex and \
+        Copilot CLI read `skills` from the plugin's top, and Codex only a path that starts with `./`.",
     source: OBSERVED,
     evidence: Verified,
-    kinds: &[Kind::Manifest, Kind::Marketplace],
+    kinds: &[Kind::Manifest, Kind::OtherManifest, Kind::Marketplace],
     needs: Needs::Nothing,
     fires: &[File(
         ".claude-plugin/plugin.json",
@@ -74,22 +84,25 @@ fn refusals(cx: &Context<'_>) -> Vec<Hit> {
     if let Some(marketplace) = item.marketplace() {
         // A blank file holds a place. It offers no plugin, so none is lost by it.
         let is_blank = file.root.pairs().is_empty() && file.is_marked_or_empty();
-        let faults = schema::marketplace_faults(file);
+        let mut faults = schema::marketplace_faults(file);
+        faults.extend(Marketplace::refused_name(file));
         let own = faults
             .iter()
             .map(|cause| cx.hit_of(cause, "").warning_if(is_blank));
         return hits(own.chain(refused_entries(cx, &marketplace)));
     }
-    let mut causes = Vec::new();
+    let (mut fatal, mut dropped) = (Vec::new(), Vec::new());
     if item.kind() == Kind::Manifest {
-        causes = schema::manifest_faults(file);
+        (fatal, dropped) = (schema::manifest_faults(file), schema::dropped_fields(file));
     }
-    hits(
-        causes
-            .iter()
-            .chain(&item.hooks().fatal)
-            .map(|cause| cx.hit_of(cause, "")),
-    )
+    let errors = fatal
+        .iter()
+        .chain(&item.hooks().fatal)
+        .map(|cause| cx.hit_of(cause, ""));
+    let warnings = dropped
+        .iter()
+        .map(|cause| cx.hit_of(cause, "").warning_if(true));
+    hits(errors.chain(warnings))
 }
 
 fn refused_entries(cx: &Context<'_>, marketplace: &Marketplace) -> Vec<Hit> {
@@ -195,10 +208,10 @@ fn dead_source(cx: &Context<'_>, entry: Entry<'_>, folder: &Path) -> Option<Hit>
 /// The paths that `owner`, a manifest or an entry, names in the plugin at `root`.
 fn dead_parts(cx: &Context<'_>, owner: &Node, root: &Path) -> Vec<Hit> {
     let mut found = Vec::new();
-    for part in &schema::PARTS {
-        for path in owner.get(part.key).map_or(&[][..], Node::items) {
+    for key in schema::CONTENT_KEYS.into_iter().chain(schema::SERVER_KEYS) {
+        for path in owner.get(key).map_or(&[][..], Node::items) {
             if path.string().is_some_and(|path| path.starts_with("./")) {
-                found.extend(dead_part(cx, part.key, path, root));
+                found.extend(dead_part(cx, key, path, root));
             }
         }
     }
@@ -226,7 +239,11 @@ fn dead_part(cx: &Context<'_>, key: &str, written: &Node, root: &Path) -> Option
 }
 
 /// A predicate and a remedy, if `path` is not there as it is spelled from `root`.
-fn why_absent(cx: &Context<'_>, root: &Path, path: &Path) -> Option<(&'static str, String)> {
+pub(super) fn why_absent(
+    cx: &Context<'_>,
+    root: &Path,
+    path: &Path,
+) -> Option<(&'static str, String)> {
     let relative = paths::show_from(path, root);
     match cx.item.folders.look_up(root, &relative) {
         Lookup::OtherCase(right) => Some((
@@ -243,7 +260,13 @@ fn why_absent(cx: &Context<'_>, root: &Path, path: &Path) -> Option<(&'static st
     }
 }
 
-fn path_hit(cx: &Context<'_>, path: &Node, fault: &str, outcome: &str, remedy: String) -> Hit {
+pub(super) fn path_hit(
+    cx: &Context<'_>,
+    path: &Node,
+    fault: &str,
+    outcome: &str,
+    remedy: String,
+) -> Hit {
     let written = clip(path.string().unwrap_or_default(), PATH_SHOWN);
     Hit::new(
         cx.body,

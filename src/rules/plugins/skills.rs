@@ -32,10 +32,12 @@ pub static SKILL_UNLISTED: Rule = Rule {
         names. A folder that holds a `SKILL.md` is one skill, and hides those inside it. A link \
         may not leave the plugin's marketplace. Only a skill that stands where the plugin's own \
         would is reported, so a copy or one for another agent is left alone. A plugin that \
-        its marketplace leaves out, among others that it lists, is reported once.",
+        its marketplace leaves out, among others that it lists, is reported once. So is a plugin \
+        in which Codex, Gemini CLI or Copilot CLI finds none of its skills: Codex leaves out links \
+        when it installs one, and Gemini CLI reads only `skills/NAME`.",
     source: OBSERVED,
     evidence: Verified,
-    kinds: &[Kind::Skill, Kind::Marketplace],
+    kinds: &[Kind::Skill, Kind::Marketplace, Kind::OtherManifest],
     needs: Needs::Nothing,
     fires: &[
         At("kit/tidy/SKILL.md"),
@@ -212,7 +214,7 @@ fn left_out_of(cx: &Context<'_>, marketplace: &Marketplace) -> Vec<Hit> {
 }
 
 /// Whether a folder's name says that it is not for use.
-fn is_put_away(name: &str) -> bool {
+pub(super) fn is_put_away(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with(['.', '_']) || NOT_SHIPPED.iter().any(|word| name.contains(word))
 }

@@ -27,6 +27,8 @@ pub struct Found {
     pub tops: Vec<PathBuf>,
     /// The plugins among those.
     pub plugins: Vec<Arc<SkillRoot>>,
+    /// The manifests of other agents' plugins.
+    pub other_manifests: Vec<PathBuf>,
 }
 
 /// Why an agent cannot follow a link. Each message follows the link's name.
@@ -76,6 +78,7 @@ impl Found {
         self.configured.extend(other.configured);
         self.tops.extend(other.tops);
         self.plugins.extend(other.plugins);
+        self.other_manifests.extend(other.other_manifests);
     }
 
     pub(super) fn put_in_order(&mut self) {

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Ignoring, LinkFault, Search, Visit};
 use crate::agent;
+use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
+use crate::agent::claude_code::stray_manifests;
 use crate::format;
 use crate::fs::{BODY, Entry, FileKind, links};
 use crate::workspace::SkillRoot;
@@ -25,6 +27,7 @@ impl Search<'_> {
             let path = visit.folder.join(&entry.name);
             let stands_for_skills = (holds_skills && !entry.is_hidden())
                 || entry.name == BODY
+                || (entry.linked && is_for_manifest(&path) && !self.files.is_file(&path))
                 || root.is_some_and(|root| root.folder == path)
                 || agent::is_agent_folder(&path)
                 || !agent::readers_of(&path).is_empty();
@@ -55,6 +58,14 @@ impl Search<'_> {
                 .then_some(LinkFault::LeftAsText),
         }
     }
+}
+
+/// Whether `path` is the folder of Claude Code's manifests, or one of them.
+fn is_for_manifest(path: &Path) -> bool {
+    let names = ["", stray_manifests::PLUGIN, stray_manifests::MARKETPLACE];
+    names
+        .iter()
+        .any(|name| path.ends_with(Path::new(MANIFEST_FOLDER).join(name)))
 }
 
 /// A link, a body, or a file that is named as a folder would be.

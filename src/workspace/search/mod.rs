@@ -23,9 +23,9 @@ pub use self::pruning::{is_pruned, is_tool_folder, is_virtual_environment};
 pub use self::samples::set_aside_sentence;
 pub use self::starts::Starts;
 use super::{BODY, Form, Location, SkillRoot};
-use crate::agent;
 use crate::agent::claude_code::{self, stray_manifests};
 use crate::agent::plugins::{Catalogues, MANIFEST_FOLDERS};
+use crate::agent::{self, other_plugins};
 use crate::format;
 use crate::fs::{Entry, FileKind, Files, MissingSubmodule, find};
 
@@ -201,6 +201,7 @@ impl Search<'_> {
         };
         listed.found.broken_links =
             self.broken_links(visit, own_root.as_deref(), &ignoring, &entries);
+        listed.found.other_manifests = other_manifests(visit, &entries);
         for (entry, form) in self.bodies(visit, own_root.as_deref(), &entries) {
             let body = visit.folder.join(&entry.name);
             if (!is_named || form == Form::Flat) && ignoring.covers(self.files, &body, entry) {
@@ -334,6 +335,17 @@ impl Search<'_> {
     fn leads_back_up(&self, visit: &Visit, target: &Path) -> bool {
         visit.real.starts_with(target) && !self.files.is_file(&target.join(BODY))
     }
+}
+
+fn other_manifests(visit: &Visit, entries: &[Entry]) -> Vec<PathBuf> {
+    let named = other_plugins::FILE_NAMES
+        .iter()
+        .filter_map(|name| find(entries, name));
+    named
+        .filter(|entry| !visit.by_link && visit.asks_for(entry))
+        .map(|entry| visit.folder.join(&entry.name))
+        .filter(|file| other_plugins::of_manifest(file).is_some())
+        .collect()
 }
 
 fn is_in_skills_folder(folder: &Path) -> bool {

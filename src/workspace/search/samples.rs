@@ -1,13 +1,14 @@
 //! Samples: test fixtures, starter templates, backups and translated documentation. They are
 //! skills in form, which nobody means an agent to load.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::Found;
 use crate::agent::claude_code;
+use crate::agent::other_plugins;
 use crate::format::count;
 use crate::fs::paths;
 use crate::workspace::{BODY, Form, Location};
@@ -72,14 +73,19 @@ impl Found {
         let mut is_kept = is_kept.into_iter();
         self.locations.retain(|_| is_kept.next() == Some(true));
 
-        let plugins = self
-            .tops
-            .extract_if(.., |plugin| is_sample_plugin(plugin, top, is_named));
+        let is_sample = |plugin: &mut PathBuf| is_sample_plugin(plugin, top, is_named);
+        let top_of = |file: &Path| Some(other_plugins::of_manifest(file)?.1.to_owned());
+        let mut plugins: BTreeSet<PathBuf> = self.tops.extract_if(.., is_sample).collect();
+        let others = self.other_manifests.extract_if(.., |file| {
+            !is_named(file) && top_of(file).as_mut().is_some_and(is_sample)
+        });
+        plugins.extend(others.filter_map(|file| top_of(&file)));
         let counted: HashSet<&Path> = samples
             .iter()
             .flat_map(|sample| sample.ancestors())
             .collect();
         let uncounted: Vec<PathBuf> = plugins
+            .into_iter()
             .filter(|plugin| !counted.contains(&**plugin))
             .collect();
         samples.extend(uncounted);
