@@ -155,6 +155,21 @@ def linked_history(root: Path, commits: int) -> Path:
     return repository(root, edits(pick, bodies, links, commits))
 
 
+def moved_history(root: Path, commits: int) -> Path:
+    """As `history`, in `.claude/skills`. Each body names a source file, which was moved long ago."""
+    pick = random.Random(commits)
+    bodies = {
+        f".claude/skills/skill-{n}/SKILL.md": body(pick, f"skill-{n}") + f"Edit `src/part-{n % 10}/old-{n}.txt`.\n"
+        for n in range(69)
+    }
+    changes = list(edits(pick, bodies, {}, commits))
+    for n in range(69):
+        old = f"src/part-{n % 10}/old-{n}.txt"
+        changes[0] += entry("100644", old, sentence(pick, 30))
+        changes[n + 1] += f"R {old} lib/new-{n}.txt\n"
+    return repository(root, changes)
+
+
 def edits(pick: random.Random, bodies: dict[str, str], links: dict[str, str], commits: int) -> Iterator[str]:
     """The changes of each commit, for `git fast-import`. The first adds everything."""
     others = {f"src/part-{n % 10}/file-{n}.txt": sentence(pick, 30) for n in range(200)}

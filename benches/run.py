@@ -112,11 +112,28 @@ class Bench:
                 ["lint", "--json"],
                 ["agnix", "--format", "json", "."],
                 "agnix",
-                0.2,
+                0.125,
                 2,
             )
         else:
             print(f"| `lint --json`, {name} | | agnix is not on PATH | | not measured | |")
+
+    def history(self, commits: int) -> None:
+        """What history adds is the time that `lint` saves in a copy with none."""
+        repository = self.made(f"moved-{commits}", partial(generate.moved_history, commits=commits))
+        copy = self.made(
+            f"moved-{commits}-files",
+            lambda root: shutil.copytree(repository, root, ignore=shutil.ignore_patterns(".git")),
+        )
+        lint = [self.skills, "lint", "--json"]
+        added = [
+            (
+                self.seconds(repository, lint, 10) - self.seconds(copy, lint, 10),
+                self.seconds(repository, ["git", "log", "--name-status"], 3),
+            )
+            for _ in range(ROUNDS)
+        ]
+        row(f"What {commits:,} commits add to `lint`, with 69 moved paths", "`git log --name-status`", 1, added)
 
     def status(self) -> None:
         """All five agents read the skills: four in their shared folder, and Claude Code through a link."""
@@ -283,6 +300,8 @@ def main() -> None:
         if args.corpus:
             bench.lint(f"{len(list(args.corpus.rglob('SKILL.md')))} given skills", args.corpus)
         bench.lint("1,000 generated skills", skills(1000))
+        for commits in (1000, 10_000):
+            bench.history(commits)
         bench.status()
         for invoked in (5, 100):
             bench.hook(invoked)

@@ -52,6 +52,18 @@ def test_lint_annotates_by_default(project, runner):
     assert "::stop-commands::" not in log
 
 
+def test_lint_fetches_the_history_that_a_shallow_checkout_lacks(project, runner):
+    runner.step("fetch")
+    project.write(".claude/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies.\n---\nEdit `src/logs.ts`.\n")
+    project.write("src/logs.ts", "export {};\n")
+    project.commit()
+    (project.root / "src/logs.ts").unlink()
+    removal = project.commit()
+    clone = project.scratch / "clone"
+    project.run("git", "clone", "-q", "--depth=1", project.root.as_uri(), clone)
+    assert f"was removed in {removal[:7]}" in runner.step("run", cwd=clone)
+
+
 def test_any_verb_runs_and_nothing_is_expanded(project, runner):
     runner.step("fetch")
     assert "tidy" in runner.step("run", COMMAND="audit --requirements-only", exits=2)

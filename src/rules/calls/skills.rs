@@ -262,7 +262,7 @@ fn is_order(body: &Document, call: &Call) -> bool {
     let before = english::words_before(body, &call.name, CLAUSE_REACH);
     let clause = before.rsplit([',', ';']).next().unwrap_or_default();
     if english::has(sentence, words::LEFT_TO_USER)
-        || english::has(line, &["tell the user"])
+        || english::has(line, &["tell the user", "re-invoke"])
         || english::has(lead_in, words::LEFT_TO_USER)
         || english::has(clause, words::NOT_THE_MODELS)
     {

@@ -9,8 +9,8 @@ use crate::words;
 const TABLE_REACH: usize = 4000;
 /// How much of a block is searched for the commands of a project, on each side, in bytes.
 const BLOCK_REACH: usize = 1000;
-/// What comes before a file that has an owner.
-const POSSESSIVES: &[&str] = &["'s", "’s", " its", "(its", " their"];
+/// How many words before a path in brackets its owner may stand.
+const OWNER_REACH: usize = 3;
 /// How many words before a path its verb may stand.
 const VERB_REACH: usize = 5;
 
@@ -124,9 +124,19 @@ pub fn is_anothers(body: &Document, span: &Span) -> bool {
     if english::has(before, &["this skill's"]) {
         return false;
     }
-    POSSESSIVES.iter().any(|end| before.ends_with(end))
+    // In "the builder's script (`x.py`)", the path is the thing that is owned.
+    let owned = before.strip_suffix('(').unwrap_or_default();
+    let mut last_words = owned.split_whitespace().rev().take(OWNER_REACH);
+    before.split_whitespace().next_back().is_some_and(is_possessive)
+        || last_words.any(is_possessive)
         || follows_name(body, span)
         || english::has(sentence(body, span), words::PROJECT_OWNERS)
+}
+
+fn is_possessive(word: &str) -> bool {
+    word.ends_with("'s")
+        || word.ends_with("’s")
+        || english::is_any(word.trim_start_matches('('), &["its", "their"])
 }
 
 /// As in "see `log-book` REFERENCE.md", or "`log-book` → `references/keys.md`".
