@@ -79,7 +79,8 @@ pub static SKILL_TOO_DEEP: Rule = Rule {
     should_be: "The skill is within the levels that are read",
     explanation: "Claude Code and Gemini CLI load only the folders directly inside a skills \
         folder, and Codex goes down six levels. An example inside another skill is left alone, and \
-        so is a path that a plugin's manifest names under `skills`.",
+        so is a path that a plugin's manifest names under `skills`. It is a note in a group that \
+        the manifest passes over while it picks from others.",
     source: OBSERVED,
     evidence: Verified,
     kinds: SKILLS,
@@ -90,7 +91,24 @@ pub static SKILL_TOO_DEEP: Rule = Rule {
 };
 
 fn too_deep(cx: &Context<'_>) -> Vec<Hit> {
-    hits(cx.loss(CauseKind::TooDeep))
+    let hit = cx.loss(CauseKind::TooDeep);
+    hits(hit.map(|hit| hit.note_if(is_group_left_out(cx))))
+}
+
+/// A manifest that picks skills from other groups, and none from this one, leaves it out on purpose.
+fn is_group_left_out(cx: &Context<'_>) -> bool {
+    let location = cx.item.location;
+    let (Some(plugin), Some(group)) = (location.plugin(), location.folder.parent()) else {
+        return false;
+    };
+    let picked_from = || {
+        plugin
+            .single_skills
+            .iter()
+            .filter_map(|skill| skill.parent())
+    };
+    picked_from().all(|other| other != group)
+        && picked_from().any(|other| other.parent() == group.parent())
 }
 
 pub static SKILL_FOLDER_SKIPPED: Rule = Rule {

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::agent::keys::Holds;
 use crate::agent::{
-    AGENTS, Agent, Clash, NameFormat, RepeatedKeys, claude_code, codex, other_plugins, specification,
+    AGENTS, Agent, Clash, NameFormat, RepeatedKeys, claude_code, codex, other_plugins,
+    specification,
 };
 use crate::check::profile::{Setting, error, join, note, warning};
 use crate::check::suppress::SUPPRESSION_UNUSED;

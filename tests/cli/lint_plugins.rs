@@ -170,6 +170,15 @@ fn an_entry_makes_a_plugin_and_reaches_its_grouped_skills() {
     }
     project.write(MARKETPLACE, shop(json!({})));
     assert_eq!(verdict(&project, &[]), "error skill-too-deep");
+    for (picked, severity) in [("core/pack", "note"), ("ops/pack", "error")] {
+        let folder = format!("./skills/{picked}");
+        let other = kit(&[
+            (MARKETPLACE, &shop(json!({"skills": [folder]}))),
+            (&format!("kit/{folder}/SKILL.md"), &skill("pack", "")),
+            (grouped, &skill("sort", "")),
+        ]);
+        assert_eq!(verdict(&other, &[]), format!("{severity} skill-too-deep"));
+    }
     project.write(MANIFEST, "{");
     assert_eq!(verdict(&project, &[]), INVALID);
 }

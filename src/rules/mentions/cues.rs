@@ -127,7 +127,10 @@ pub fn is_anothers(body: &Document, span: &Span) -> bool {
     // In "the builder's script (`x.py`)", the path is the thing that is owned.
     let owned = before.strip_suffix('(').unwrap_or_default();
     let mut last_words = owned.split_whitespace().rev().take(OWNER_REACH);
-    before.split_whitespace().next_back().is_some_and(is_possessive)
+    before
+        .split_whitespace()
+        .next_back()
+        .is_some_and(is_possessive)
         || last_words.any(is_possessive)
         || follows_name(body, span)
         || english::has(sentence(body, span), words::PROJECT_OWNERS)

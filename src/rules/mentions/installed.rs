@@ -181,6 +181,7 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !path_refs::is_illustration(body, span)
         && !cues::is_to_be_made(body, span)
         && !cues::is_anothers(body, span)
+        && !english::has(english::sentence(body, span), &["relative to"])
         && !english::has(cues::block_around(body, span), &["cd", "git clone"])
 }
 
