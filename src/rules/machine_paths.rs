@@ -47,10 +47,17 @@ fn machine_paths(cx: &Context<'_>) -> Vec<Hit> {
     }
     let documents = cx.item.documents().filter(|_| cx.item.kind().is_markdown());
     for document in documents.filter(|document| may_hold_one(document)) {
+        let inline = invocation::bash_commands(document);
+        let is_run = |span: &Span| {
+            cx.item.is_body(document)
+                && inline
+                    .iter()
+                    .any(|command| command.code.contains(&span.start))
+        };
         for span in document.paths() {
             let path = document.slice(span).trim_start_matches(['@', '<', '>']);
             let hit = hit(cx, document, span, path);
-            found.extend(hit.filter(|_| is_depended_on(cx, document, span)));
+            found.extend(hit.filter(|_| is_run(span) || is_depended_on(cx, document, span)));
         }
     }
     // The cause is one, and the rule on scripts may have named it with the right path.
@@ -133,10 +140,6 @@ fn personal_home(path: &str) -> Option<&str> {
 
 /// Whether a command uses the path, or a sentence of the body sends the agent to it.
 fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
-    let mut inline = invocation::bash_commands(document).into_iter();
-    if cx.item.is_body(document) && inline.any(|command| command.code.contains(&span.start)) {
-        return true;
-    }
     let line = english::line_of(document, span).trim_start();
     if !path_refs::is_for_the_agent(document) && !cx.item.is_body(document) {
         return false;

@@ -1,5 +1,7 @@
 //! What a subagent's frontmatter names: its tools, and the skills that it starts with.
 
+use std::collections::HashSet;
+
 use super::prelude::*;
 use crate::agent::claude_code::grants::{self, BASH, Grant};
 use crate::agent::claude_code::subagents::{self, DENIED_TOOLS, PRELOADS, RETIRED_TOOLS, TOOLS};
@@ -49,7 +51,7 @@ fn missing_tools(cx: &Context<'_>) -> Option<Hit> {
         None => !real.contains(&BASH) || name.starts_with(char::is_uppercase),
     };
     let is_harmless = !real.is_empty() && !unknown.iter().any(is_lacked);
-    unknown.sort_by_key(|name| !is_lacked(name));
+    unknown.sort_by_cached_key(|name| !is_lacked(name));
     let first = *unknown.first()?;
     let outcome = match real.is_empty() {
         true => "Claude Code refuses to start the subagent",
@@ -94,7 +96,9 @@ fn meant_tool(name: &str) -> Option<&'static str> {
 
 /// The entries under `skills` that Claude Code skips.
 pub fn skipped_preloads(cx: &Context<'_>) -> Vec<Hit> {
-    let preloads = grants::listed(cx.body, PRELOADS);
+    let mut preloads = grants::listed(cx.body, PRELOADS);
+    let mut seen = HashSet::new();
+    preloads.retain(|preload| seen.insert(preload.text.clone()));
     hits(preloads.iter().filter_map(|preload| skipped(cx, preload)))
 }
 

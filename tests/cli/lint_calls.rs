@@ -94,7 +94,10 @@ fn a_projects_agent_is_found_up_to_the_top_of_the_checkout() {
     let project = Project::with(&[(&format!("app/{TIDY}"), &forked)]);
     project.git(&["init"]);
     assert_eq!(project.rules(&[]), ["agent-not-used"]);
-    project.write(".claude/agents/group/any.md", front("name: checker"));
+    project.write(
+        ".claude/agents/group/any.md",
+        front("name: checker\ndescription: Checks."),
+    );
     assert_eq!(project.rules(&[]), NONE);
 }
 

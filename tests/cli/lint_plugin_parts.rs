@@ -171,14 +171,14 @@ fn a_lower_case_body_among_skills_needs_no_frontmatter() {
 }
 
 #[test]
-fn what_claude_code_forgives_is_a_note_in_a_collection_for_it() {
+fn what_claude_code_forgives_is_milder_in_a_collection_for_it() {
     let project = shop("Tidy.");
     let body = "---\nname: sort\ndescription: Sorts logs: all of them.\n---\nSort.";
-    for folder in ["kit/skills/sort", "drafts/sort"] {
+    for (folder, severity) in [("kit/skills/sort", "warning"), ("drafts/sort", "note")] {
         project.write(format!("{folder}/SKILL.md"), body);
         assert_eq!(
             verdict(&project, &[folder]),
-            "note frontmatter-needs-repair"
+            format!("{severity} frontmatter-needs-repair")
         );
         for profile in ["portable", "copilot"] {
             let asked = verdict(&project, &[folder, "--profile", profile]);

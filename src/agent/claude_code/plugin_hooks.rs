@@ -100,17 +100,10 @@ impl PluginHooks {
     }
 
     fn add_table(&mut self, file: &SettingsFile, table: &Node) {
-        let guards: Vec<Span> = GUARD_EVENTS
-            .iter()
-            .filter_map(|event| table.pair(event))
-            .map(|(key, entries)| key.span.start..entries.span.end)
-            .collect();
-        for (span, fix) in flaws_of_shape(table) {
-            if guards.iter().any(|guard| guard.contains(&span.start)) {
-                let fault = "a hook that may guard a tool has the wrong shape";
-                self.fatal
-                    .push(file.invalid_at(Some(span), fault).fixed_by(fix));
-            }
+        for (span, fix) in misshapen_guards(table) {
+            let fault = "a hook that may guard a tool has the wrong shape";
+            self.fatal
+                .push(file.invalid_at(Some(span), fault).fixed_by(fix));
         }
         if let Some((key, inner)) = table.pair("hooks")
             && guard_key(inner).is_some()
@@ -121,6 +114,18 @@ impl PluginHooks {
         }
         self.tables.push(table.clone());
     }
+}
+
+/// The faults of shape under the events whose hooks may guard a tool, each with its fix.
+pub fn misshapen_guards(table: &Node) -> Vec<(Span, String)> {
+    let guards: Vec<Span> = GUARD_EVENTS
+        .iter()
+        .filter_map(|event| table.pair(event))
+        .map(|(key, entries)| key.span.start..entries.span.end)
+        .collect();
+    let mut spans = flaws_of_shape(table);
+    spans.retain(|(span, _)| guards.iter().any(|guard| guard.contains(&span.start)));
+    spans
 }
 
 /// The faults of a table in a marketplace's entry, where any wrong shape voids the entry.

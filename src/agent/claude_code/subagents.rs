@@ -2,7 +2,7 @@
 //! reach them. Observed, but for the sets of values, which are documented.
 
 use super::EFFORT;
-use super::hook_table::{Flaw, Table};
+use super::plugin_hooks::misshapen_guards;
 use crate::agent::keys::{Holds, Key, key};
 use crate::agent::{Cause, CauseKind, Place};
 use crate::syntax::frontmatter::FrontmatterError;
@@ -137,26 +137,10 @@ pub fn fatal_hooks(table: &Node) -> Option<(&'static str, &'static str)> {
     if table.is_map() {
         let reason = "a hook that may guard a tool has the wrong shape";
         let fix = "Give the event a list of entries, each with its own `hooks` list.";
-        return has_misshapen_guard(table).then_some((reason, fix));
+        return (!misshapen_guards(table).is_empty()).then_some((reason, fix));
     }
     let fix = "Remove it, or make it a map from each event to a list of entries.";
     (!matches!(table.value(), Value::Null)).then_some(("`hooks` is not a map", fix))
-}
-
-fn has_misshapen_guard(table: &Node) -> bool {
-    use Flaw::{BadField, EventNotList, NoInnerList, UnknownType};
-    let flaws = Table::read(table).flaws;
-    let mut guards = ["PreToolUse", "PermissionRequest"]
-        .into_iter()
-        .filter_map(|event| table.pair(event));
-    guards.any(|(event, entries)| {
-        flaws.iter().any(|(span, flaw)| {
-            matches!(
-                flaw,
-                EventNotList | NoInnerList | UnknownType | BadField(..)
-            ) && (event.span.start..entries.span.end).contains(&span.start)
-        })
-    })
 }
 
 /// Whether a file among the subagents was written for people, or to be read by one of them.
