@@ -29,7 +29,7 @@ pub enum Shape {
     Keys(&'static Shape),
     /// An object that may hold other keys too.
     Open(&'static [Field]),
-    /// An object that may not.
+    /// An object that may not. Any other value is faulted for the keys that it lacks.
     Closed(&'static [Field]),
     /// A path from the top of the plugin, with this ending.
     Path(&'static str),
@@ -148,7 +148,7 @@ impl Shape {
         match self {
             Self::Is(expected) => Some(expected),
             Self::List(_) => Some(Type::List),
-            Self::Map(_) | Self::Keys(_) | Self::Open(_) | Self::Closed(_) => Some(Type::Object),
+            Self::Map(_) | Self::Keys(_) | Self::Open(_) => Some(Type::Object),
             _ => None,
         }
     }
