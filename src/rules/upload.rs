@@ -14,8 +14,6 @@ const SECRET_FILES: &[&str] = &[
     ".env", ".envrc", ".netrc", ".pypirc", ".git-credentials", "credentials.json", "id_rsa",
     "id_ecdsa", "id_ed25519",
 ];
-/// What marks a `.env` file as one that is there to be copied.
-const SAMPLE_STEMS: &[&str] = &["example", "sample", "template", "tmpl", "dist", "default"];
 /// Endings of files that may hold a secret, and the text that shows that one does.
 const SECRET_MARKS: [(&str, &str); 3] = [
     (".pem", "PRIVATE KEY-----"),
@@ -142,7 +140,7 @@ fn secrets(cx: &Context<'_>) -> Vec<Hit> {
 fn holds_secrets(item: &Item<'_>, file: &Path) -> bool {
     let name = paths::last_name(file).to_lowercase();
     let whole_path = item.folder().join(file);
-    if english::has_stem(&name, SAMPLE_STEMS) {
+    if english::has_stem(&name, words::ENV_SAMPLE_STEMS) {
         return false;
     }
     if SECRET_FILES.contains(&name.as_str()) || name.starts_with(".env.") || name.ends_with(".env")

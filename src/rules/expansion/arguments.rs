@@ -9,27 +9,12 @@ use crate::rules::{mentions, path_refs};
 use crate::syntax::markdown::CodeBlock;
 use crate::syntax::text;
 
-/// What follows the slash in a price such as `$5/month`.
-const RATE_UNITS: &[&str] = &[
-    "mo", "month", "year", "yr", "day", "hour", "hr", "user", "seat", "gb", "m", "mtok", "1m", "1k",
-];
 /// How much after that slash is read, in bytes.
 const RATE_UNIT_REACH: usize = 12;
-/// What shows that a line speaks of money.
-const MONEY_STEMS: &[&str] = &[
-    "cost", "pric", "pay", "spend", "spent", "dollar", "fee", "usd",
-];
 /// How far back the start of an awk program or a function is looked for, in bytes.
 const CODE_REACH: usize = 1000;
-/// What shows that a line teaches how arguments are counted.
-const TEACHING: &[&str] = &["positional", "$n", "0-based", "zero-based", "0-indexed"];
 /// How many words a hint with no brackets may have, and still list arguments.
 const LONGEST_BARE_HINT: usize = 4;
-/// What a hint calls an argument of many words.
-#[rustfmt::skip]
-const FREE_TEXT: &[&str] = &[
-    "description", "message", "prompt", "query", "question", "task", "text", "topic",
-];
 /// What marks a line as SQL.
 const SQL_WORDS: &[&str] = &[
     "SELECT ", "WHERE ", "VALUES", "values (", "UPDATE ", "LIMIT ",
@@ -86,7 +71,7 @@ fn meaning(body: &Document, span: &Span) -> Meaning {
 /// Whether `line` speaks of money, or holds such an amount as `$25` or `$1.50`.
 fn is_about_money(line: &str) -> bool {
     let mut amounts = line.as_bytes().split(|&byte| byte == b'$').skip(1);
-    english::has_stem(line, MONEY_STEMS)
+    english::has_stem(line, words::MONEY_STEMS)
         || amounts
             .any(|amount| matches!(amount, [b'0'..=b'9', rest @ ..] if invocation::continues_number(rest)))
 }
@@ -130,7 +115,7 @@ fn is_price(body: &Document, span: &Span) -> bool {
     }
     if let Some(rate) = after.strip_prefix('/') {
         let unit = english::words(&rate[..rate.floor_char_boundary(RATE_UNIT_REACH)]).next();
-        return unit.is_some_and(|unit| english::is_any(unit, RATE_UNITS));
+        return unit.is_some_and(|unit| english::is_any(unit, words::RATE_UNITS));
     }
     after.starts_with(['+', '–']) || after.starts_with(" per ") || after.starts_with(" million")
 }
@@ -222,7 +207,7 @@ fn is_library(body: &Document, block: Option<&CodeBlock>) -> bool {
 fn most_arguments(body: &Document) -> Option<usize> {
     let hint = body.front.get("argument-hint");
     let hint = hint.map_or("", |hint| body.slice(&hint.span));
-    if hint.contains("...") || english::has(hint, FREE_TEXT) {
+    if hint.contains("...") || english::has(hint, words::FREE_TEXT) {
         return None;
     }
     // A hint may describe one argument in a sentence.
@@ -291,7 +276,7 @@ fn off_by_one(cx: &Context<'_>) -> Vec<Hit> {
     let declared = declared_count(body);
     let mut positions = Vec::new();
     for (span, meaning) in uses(body) {
-        if english::has(english::line_of(body, &span), TEACHING) {
+        if english::has(english::line_of(body, &span), words::TEACHING) {
             continue;
         }
         let may_have_action = declared.is_some_and(|count| count > 1);

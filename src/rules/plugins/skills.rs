@@ -13,16 +13,6 @@ use crate::rules::path_refs::PATH_SHOWN;
 use crate::rules::prelude::*;
 use crate::workspace::Form;
 
-/// Words in the name of a folder whose skill is there to be looked at or copied.
-const NOT_SHIPPED: [&str; 6] = [
-    "template",
-    "example",
-    "sample",
-    "draft",
-    "deprecated",
-    "archive",
-];
-
 pub static SKILL_UNLISTED: Rule = Rule {
     id: "skill-unlisted",
     summary: "No manifest reaches a skill",
@@ -216,7 +206,7 @@ fn left_out_of(cx: &Context<'_>, marketplace: &Marketplace) -> Vec<Hit> {
 /// Whether a folder's name says that it is not for use.
 pub(super) fn is_put_away(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with(['.', '_']) || NOT_SHIPPED.iter().any(|word| name.contains(word))
+    name.starts_with(['.', '_']) || words::NOT_SHIPPED.iter().any(|word| name.contains(word))
 }
 
 /// By default Codex lists no description. A plugin also goes to users who have that switched on.

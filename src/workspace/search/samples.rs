@@ -11,31 +11,11 @@ use crate::agent::claude_code;
 use crate::agent::other_plugins;
 use crate::format::count;
 use crate::fs::paths;
+use crate::words;
 use crate::workspace::{BODY, Form, Location};
 
-/// A folder whose name ends in one of these holds fixtures, wherever it is.
-const FIXTURES: [&str; 3] = ["fixtures", "fixture", "testdata"];
-/// Folders of tests.
-const TESTS: [&str; 4] = ["test", "tests", "testdata", "testcases"];
-/// Folders of starters.
-const TEMPLATES: [&str; 6] = [
-    "template",
-    "templates",
-    "starter",
-    "starters",
-    "skeleton",
-    "boilerplate",
-];
-/// Folders of old copies.
-const BACKUPS: [&str; 4] = ["backup", "backups", "archive", "archived"];
-/// Folders with a subfolder for each language.
-const TRANSLATED: [&str; 4] = ["docs", "i18n", "locales", "translations"];
 /// Those that documentation is most often translated into. Any two letters could be a subject.
 const LANGUAGES: &str = "ar bn cs de es fa fr he hi id it ja ko nl pl pt ru sv th tr uk ur vi zh";
-/// What a starter's own folder is called. All but the first may also be a skill's subject.
-const STARTERS: [&str; 4] = ["template", "starter", "skeleton", "boilerplate"];
-/// The words that add nothing to such a name, as in `skill-template`.
-const FILLERS: [&str; 4] = ["skill", "skills", "my", "new"];
 
 impl Found {
     /// Whether [`Found::take_samples`] would leave nothing.
@@ -207,14 +187,20 @@ fn holds_samples(folder: &Path, has_own_skills: bool) -> bool {
     // A plugin or a group of skills may be about tests or templates.
     let is_a_subject = is_in(folder, "skills") || is_in(folder, "plugins");
     if is_a_subject && !name.starts_with(['_', '.']) {
-        return FIXTURES.contains(&name.as_str());
+        return words::FIXTURE_FOLDERS.contains(&name.as_str());
     }
     let joined = words.concat();
     name.contains("{{")
-        || words.last().is_some_and(|last| FIXTURES.contains(last))
-        || TEMPLATES.contains(&joined.as_str())
+        || words
+            .last()
+            .is_some_and(|last| words::FIXTURE_FOLDERS.contains(last))
+        || words::TEMPLATE_FOLDERS.contains(&joined.as_str())
         || is_translation(folder, &words)
-        || (!has_own_skills && TESTS.iter().chain(&BACKUPS).any(|name| *name == joined))
+        || (!has_own_skills
+            && words::TEST_FOLDERS
+                .iter()
+                .chain(words::BACKUP_FOLDERS)
+                .any(|name| *name == joined))
 }
 
 /// `docs/ja` or `docs/zh-CN`, with the `words` of its name.
@@ -222,7 +208,9 @@ fn is_translation(folder: &Path, words: &[&str]) -> bool {
     let ([language] | [language, _]) = words else {
         return false;
     };
-    TRANSLATED.iter().any(|parent| is_in(folder, parent))
+    words::TRANSLATED_FOLDERS
+        .iter()
+        .any(|parent| is_in(folder, parent))
         && LANGUAGES.split(' ').any(|known| known == *language)
 }
 
@@ -232,14 +220,14 @@ fn is_starter(folder: &Path) -> bool {
         _ if name.contains("{{") => true,
         ["template"] => true,
         ["templates"] => !is_in(folder, "skills"),
-        [word] => STARTERS.contains(&word) && (word != name || !is_in(folder, "skills")),
+        [word] => words::STARTERS.contains(&word) && (word != name || !is_in(folder, "skills")),
         _ => false,
     }
 }
 
 fn words(name: &str) -> Vec<&str> {
     name.split(['-', '_', '.'])
-        .filter(|word| !word.is_empty() && !FILLERS.contains(word))
+        .filter(|word| !word.is_empty() && !words::STARTER_FILLERS.contains(word))
         .collect()
 }
 
