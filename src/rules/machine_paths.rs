@@ -101,14 +101,14 @@ fn hit(cx: &Context<'_>, document: &Document, span: &Span, written: &str) -> Opt
         // A skill that lies anywhere else may be meant for an upload.
         cx.agent.is_real().then_some("in Claude's hosted sandbox")?
     } else if is_pinned_in_cache(&path) {
-        "while that version of the plugin is installed"
+        "where that version of the plugin is installed"
     } else {
         let home = personal_home(&path)?;
         let is_own = cx.item.location.project() == Some(Path::new(home));
         (!is_own).then_some("on one person's machine")?
     };
     let message = format!(
-        "`{}` exists only {place}, so the step fails for other users",
+        "`{}` exists only {place}, so the step fails anywhere else",
         clip(written, PATH_SHOWN)
     );
     let remedy = "Start the path at the project, at `~`, or at the skill's or the plugin's folder.";

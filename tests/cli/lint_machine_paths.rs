@@ -25,7 +25,7 @@ fn a_step_may_not_depend_on_one_machine() {
             BOUND,
         ),
         (
-            "```sh\npython /mnt/skills/user/tidy/scripts/go.py\n```",
+            "```sh\npython /home/mira/.claude/skills/tidy/scripts/go.py\n```",
             "warning script-not-found",
         ),
         (
