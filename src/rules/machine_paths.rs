@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::mentions::cues;
 use super::path_refs::{self, PATH_SHOWN};
 use super::prelude::*;
 use super::scripts::SCRIPT_NOT_FOUND;
 use crate::agent::claude_code::invocation;
 use crate::check::Severity;
-use crate::words::{COMMON_HOMES, REMOTE_PROGRAMS, STEP_VERBS};
+use crate::words::{COMMON_HOMES, REMOTE_PROGRAMS};
 
 /// The folders that hold each user's home, with forward slashes.
 const HOMES: [&str; 4] = ["/home/", "/Users/", "C:/Users/", "/mnt/c/Users/"];
@@ -21,8 +22,8 @@ pub static PATH_MACHINE_BOUND: Rule = Rule {
     should_be: "Every path holds on each user's machine",
     explanation: "One person's home folder, or one version in the cache of plugins, is on no other \
         machine. `/mnt/skills` and `/mnt/user-data` are in Claude's hosted sandbox alone, which \
-        counts for a plugin and in an agent's own folder. It is a warning in a command or after an \
-        order to read the file, once for an item. Stand-ins such as `/home/user`, samples of \
+        counts for a plugin and in an agent's own folder. It is a warning in a command, and set off \
+        as code in the body, once for an item. Stand-ins such as `/home/user`, samples of \
         output, paths on a remote machine and your own skills in your own home are left alone.",
     source: "The files on disk",
     evidence: Pattern,
@@ -147,7 +148,6 @@ fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
     if english::has(line, REMOTE_PROGRAMS) || path_refs::is_illustration(document, span) {
         return false;
     }
-    let before = english::words_before(document, span, 4);
     let is_entered =
         line.starts_with("cd ") || english::sentence_before(document, span).contains("`cd");
     match document.markdown().block_at(span.start) {
@@ -161,7 +161,9 @@ fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
         None => {
             is_entered
                 || document.slice(span).starts_with('@')
-                || (english::has(&before, STEP_VERBS) && !english::has(&before, &["not", "never"]))
+                || (cx.item.is_body(document)
+                    && document.markdown().in_code_span(span.start)
+                    && !cues::is_disowned(document, span))
         }
     }
 }

@@ -28,7 +28,6 @@ fn only_finding(project: &Project, args: &[&str]) -> Value {
 fn a_file_that_prose_sends_the_agent_to_must_be_there() {
     for body in [
         "See **MACROS.md** for the rest.",
-        "The rules are described in `rules.md`.",
         "Sort the lines (see references/order.md).",
         "Read `../pack/references/order.md`.",
         "Follow `references/order.md` in the pack skill.",

@@ -233,3 +233,47 @@ fn a_file_under_another_spelling_or_in_another_folder_is_evidence_too() {
         assert_contains(text(&only_finding(&project)["fix"]), file);
     }
 }
+
+#[test]
+fn what_was_removed_is_no_warning_where_no_agent_goes_looking_for_it() {
+    let cases = [
+        (".queue/jobs/first.md", "Jobs wait in `.queue/jobs/`."),
+        (
+            ".claude/settings.local.json",
+            "Copy `.claude/settings.local.json` over.",
+        ),
+        (
+            ".claude/commands/ship/plan.md",
+            "Run `/ship:plan`, of the ship plugin.",
+        ),
+        ("docs/limits.md", "It rests on [these](SOURCES.md)."),
+    ];
+    for (path, line) in cases {
+        let project = Project::new();
+        project.commit(&[
+            (TIDY, &skill("tidy", line)),
+            (".claude/skills/tidy/SOURCES.md", "- `docs/limits.md`"),
+            (path, &code("limit")),
+        ]);
+        commit_removal(&project, path);
+        let record = project.record(&["lint"]);
+        let mut findings = items(&record["findings"]).iter();
+        assert!(
+            findings.all(|found| found["severity"] == "note"),
+            "{record}"
+        );
+    }
+}
+
+#[test]
+fn the_rest_of_a_sample_that_its_own_fence_closed_is_still_a_sample() {
+    for (inner, count) in [
+        ("```\n[Step one](step-1.md)\n```", 0),
+        ("```sh\nmake\n```\n\n[Step one](step-1.md)\n```", 0),
+        ("Text.\n```\n\n[Step one](step-1.md)\n\n```\nmake\n```", 1),
+    ] {
+        let body = format!("```markdown\n# Plan\n\n{inner}\n");
+        let record = Project::with(&[(TIDY, &skill("tidy", &body))]).record(&["lint"]);
+        assert_eq!(items(&record["findings"]).len(), count, "{record}");
+    }
+}

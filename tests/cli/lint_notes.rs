@@ -61,7 +61,6 @@ fn a_path_that_is_only_cited_is_a_note() {
     for (body, severity) in [
         (format!("Read {link} first."), "warning"),
         (format!("Sort by date (see {link})."), "note"),
-        (format!("Sort by use — see {link}."), "note"),
         (format!("## Related\n\n- {link}"), "note"),
         (format!("Sort (see {link}).\n\nRead {link}."), "warning"),
     ] {

@@ -1,5 +1,5 @@
 //! The agents that Claude Code 2.1.358 can start, what it reads in their files, and the names that
-//! reach them. Observed, but for the sets of values, which are documented.
+//! reach them. Observed, but for the sets of values and of tools. Those were not, and so are kept wide.
 
 use super::EFFORT;
 use super::plugin_hooks::misshapen_guards;

@@ -34,7 +34,10 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let (kind, gone) = places.find_map(|(kind, path)| Some((kind, item.workspace.gone(path)?)))?;
     let successor = gone.now_at.as_deref().map(name_at);
     // Without a prefix, the name may still reach it in its new plugin.
-    if cues::is_disowned(document, &call.name) || successor.as_deref() == Some(written) {
+    if cues::is_disowned(document, &call.name)
+        || successor.as_deref() == Some(written)
+        || is_now_a_plugins(document, name)
+    {
         return None;
     }
     let (when, prefix) = (gone.when(), written.strip_suffix(name).unwrap_or_default());
@@ -56,6 +59,15 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     };
     let message = format!("the {kind} `{written}` was {fate} {when}, so a call by that name fails");
     Some(Hit::new(document, call.name.clone(), message, remedy))
+}
+
+/// A folder of commands that became a plugin keeps its prefix, and the text may say so.
+fn is_now_a_plugins(document: &Document, name: &str) -> bool {
+    name.split_once(':').is_some_and(|(prefix, _)| {
+        [" plugin", "` plugin"]
+            .iter()
+            .any(|after| document.text.contains(&format!("{prefix}{after}")))
+    })
 }
 
 /// The name that its place gives the skill, the command or the subagent in `file`.

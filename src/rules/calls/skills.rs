@@ -264,6 +264,8 @@ fn is_order(body: &Document, call: &Call) -> bool {
     if english::has(sentence, words::LEFT_TO_USER)
         || english::has(line, &["tell the user", "re-invoke"])
         || english::has(lead_in, words::LEFT_TO_USER)
+        // In "invoked by X", X is the caller.
+        || english::words(&before).last() == Some("by")
         || english::has(clause, words::NOT_THE_MODELS)
     {
         return false;

@@ -16,9 +16,7 @@ const VERB_REACH: usize = 5;
 
 /// Whether a verb just before the path points to it, as in "see X".
 pub fn is_pointed_to(body: &Document, span: &Span) -> bool {
-    let before = words_before(body, span, VERB_REACH);
-    english::has(&before, words::POINTING)
-        || (before.ends_with(['`', '*']) && english::has(&before, words::DESCRIBING))
+    english::has(&words_before(body, span, VERB_REACH), words::POINTING)
 }
 
 /// Whether the path is in a block, or after a program in its code span.
@@ -38,12 +36,41 @@ pub fn is_citation(body: &Document, span: &Span) -> bool {
     let is_further_reading = !is_material && is_pointed_to(body, span);
     !is_in_command(body, span)
         && (before.rfind('(') > before.rfind(')')
-            || english::has(before, words::ASIDES)
             || english::has(before, words::CITING)
             || (is_further_reading && english::has(sentence(body, span), words::FOR_MORE))
-            || matches!(english::words(before).last(), Some("by" | "from"))
-                && before.ends_with('`')
+            || is_named_as_means(body, span)
             || heading.is_some_and(|heading| english::has(&heading.text, words::CITING_TITLES)))
+}
+
+/// Whether the page is named for a list of sources, or for what was.
+pub fn is_a_record(page: &Document) -> bool {
+    let name = page.path.file_stem().unwrap_or_default().to_string_lossy();
+    english::is_any(&name, words::CITING_TITLES) || english::is_any(&name, words::PAST_TITLES)
+}
+
+/// Whether the sentence only tells how something comes about, as in "set by `x.sh`".
+pub fn is_named_as_means(body: &Document, span: &Span) -> bool {
+    let before = sentence_before(body, span);
+    before.ends_with('`')
+        && matches!(
+            english::words(before).last(),
+            Some("by" | "from" | "through")
+        )
+}
+
+/// Whether a command only tests for the file.
+pub fn is_probed(body: &Document, span: &Span) -> bool {
+    let line = english::line_of(body, span);
+    let is_listed = english::has(line, &["ls"]) && line.contains("2>/dev/null");
+    is_listed
+        || ["[ -f ", "[ -d ", "[ -e ", "test -"]
+            .iter()
+            .any(|test| sentence_before(body, span).contains(test))
+}
+
+/// Whether the sentence says which folder the path starts in.
+pub fn has_stated_start(body: &Document, span: &Span) -> bool {
+    english::has(sentence(body, span), &["relative to", "in this plugin"])
 }
 
 /// Whether the text allows that the file is not there.

@@ -181,7 +181,8 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !path_refs::is_illustration(body, span)
         && !cues::is_to_be_made(body, span)
         && !cues::is_anothers(body, span)
-        && !english::has(english::sentence(body, span), &["relative to"])
+        && !cues::has_stated_start(body, span)
+        && !(cues::is_probed(body, span) && body.slice(span).contains("../"))
         && !english::has(cues::block_around(body, span), &["cd", "git clone"])
 }
 

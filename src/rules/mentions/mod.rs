@@ -16,6 +16,7 @@ use self::proof::Proof;
 use super::path_refs::{self, PATH_SHOWN, Target};
 use super::prelude::*;
 use super::scripts;
+use crate::agent::claude_code;
 use crate::agent::claude_code::variables::{BASE_DIR, PLUGIN_ROOT, SKILL_DIR};
 use crate::fs::{FileKind, paths};
 use crate::workspace::{Gone, Item, Lookup};
@@ -94,8 +95,8 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
     }
     let proof = Proof::of(item, document, &target)?;
     // A file of the user's own, such as a token, is ignored on purpose.
-    let is_private =
-        lookup == Lookup::Ignored && !path.ends_with(".md") && !scripts::may_be_script(path);
+    let is_private = path.contains(".local.")
+        || (lookup == Lookup::Ignored && !path.ends_with(".md") && !scripts::may_be_script(path));
     let is_excused =
         |span: &Span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span);
     // What one mention says of the file holds for the others, unless the file has only moved.
@@ -116,7 +117,7 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         }
         _ => path_refs::near_miss(&lookup, path)?,
     };
-    Some(Hit::new(document, span.clone(), message, remedy))
+    Some(Hit::new(document, span.clone(), message, remedy).note_if(cues::is_a_record(document)))
 }
 
 /// Whether this mention is one that an agent would follow.
@@ -142,7 +143,13 @@ fn is_meant(
         return false;
     }
     if let Proof::Gone { gone, start } = proof {
-        return !names_new_place(document, span, target, gone, start);
+        // A tool's hidden folder comes and goes with what it holds.
+        let is_a_tools = gone.now_at.is_none()
+            && target.path.ends_with('/')
+            && target.first_folder().is_some_and(|first| {
+                first.starts_with('.') && first != ".." && first != claude_code::FOLDER
+            });
+        return !is_a_tools && !names_new_place(document, span, target, gone, start);
     }
     let has_base = target.base.is_some();
     let is_sample = match language {
@@ -248,12 +255,18 @@ fn is_anothers(
         && !item.folders.holds(item.folder(), "assets")
         && !opens_item(document, span)
         && !cues::is_pointed_to(document, span);
-    let is_quoted = target.path.starts_with("../")
-        && cues::is_in_command(document, span)
-        && document.markdown().block_at(span.start).is_none();
+    // Most projects have `scripts`, and a shipped skill may describe its user's.
+    let may_be_any_script = target.first_folder() == Some("scripts")
+        && matches!(proof, Proof::Anchored)
+        && cues::is_named_as_means(document, span);
+    let is_typed =
+        cues::is_in_command(document, span) && document.markdown().block_at(span.start).is_none();
+    let starts_elsewhere =
+        target.path.starts_with("../") && (is_typed || cues::has_stated_start(document, span));
     cues::is_anothers(document, span)
         || may_be_any_assets
-        || is_quoted
+        || may_be_any_script
+        || starts_elsewhere
         || is_project_command
         || is_taught
         || in_named_skill

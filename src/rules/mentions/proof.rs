@@ -91,16 +91,18 @@ fn nearby(
     let top = location.project().or(location.plugin_root())?;
     let first = target.first_folder()?;
     let is_own_folder = location.project().is_some() || !words::PROJECT_FOLDERS.contains(&first);
-    if !is_anchored && !(is_own_folder && item.folders.holds(top, first)) {
+    let starts_at_top = is_own_folder && item.folders.holds(top, first);
+    if !is_anchored && !starts_at_top {
         return None;
     }
     let whole = top.join(path);
     let mut namesakes = item.workspace.namesakes(&whole);
     namesakes.retain(|file| file.starts_with(top));
+    // `src/utils.ts` is as likely made up, whatever lies deeper in `src`.
+    let is_specific = path.iter().count() > 2 || !words::PROJECT_FOLDERS.contains(&first);
+    let is_near = |file: &Path| file.ends_with(path) || file.starts_with(top.join(first));
     match &namesakes[..] {
-        [only] if is_anchored || only.starts_with(top.join(first)) || only.ends_with(path) => {
-            Some(only.clone())
-        }
+        [only] if is_anchored || (is_specific && is_near(only)) => Some(only.clone()),
         _ => in_another_spelling(item, &whole),
     }
 }

@@ -73,11 +73,34 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
     let after = &document.text[span.end..line.end];
     let clause = past_asides(last_sentence(before));
     before.contains(VERDICT_MARKS)
+        || is_in_spilled_sample(document, span)
         || english::has(before, words::VERDICTS)
         || english::has(clause, words::EXAMPLE_CUES)
         || english::has(clause, words::SUPPOSING_CUES)
         || english::has(after, words::TRAILING_CUES)
         || english::has(english::lead_in(document, span.start), words::EXAMPLE_CUES)
+}
+
+/// A sample of Markdown that holds a fence of its own is closed early. The rest of it reads as
+/// prose, up to the fence that was to close it.
+fn is_in_spilled_sample(document: &Document, span: &Span) -> bool {
+    let blocks = &document.markdown().blocks;
+    let ended = blocks.partition_point(|block| block.span.end <= span.start);
+    let (Some(sample), Some(next)) = (blocks[..ended].last(), blocks.get(ended)) else {
+        return false;
+    };
+    if !matches!(sample.language(), "md" | "markdown")
+        || document.slice(&sample.span).starts_with("````")
+        || next.info.as_deref() != Some("")
+        || next.span.contains(&span.start)
+    {
+        return false;
+    }
+    let mut inside = document.slice(&sample.content).lines();
+    let below = document.text[sample.span.end..].lines().nth(1);
+    // A fence that opens has a blank line above it, and none below.
+    let was_to_open = inside.clone().next_back() == Some("") && below != Some("");
+    was_to_open || inside.any(|line| line.starts_with("```"))
 }
 
 /// Whether `span` is in a block that shows a script file, by its first line or the line above it.
