@@ -46,6 +46,7 @@ fn a_file_that_may_be_anothers_or_is_yet_to_be_made_is_left_alone() {
     for body in [
         "See `log-formats.md`, `CONTRIBUTING.md` and `HANDBOOK.md`.",
         "Read `decisions.md` first.",
+        "```sh\npython scripts/sort.py -i references/in.csv\n```",
         "Write `DEPLOY.md`. Later, see `DEPLOY.md`.",
         "Run the script, and see `summary.md`.",
         "See `STYLE.md` if it exists.",

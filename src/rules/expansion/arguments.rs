@@ -230,8 +230,7 @@ fn is_shell(language: &str) -> bool {
 fn argument_hit(body: &Document, span: Span) -> Hit {
     let written = body.slice(&span);
     let message = format!(
-        "when the skill is invoked with arguments, Claude Code puts one of them in place of this \
-         `{written}`"
+        "when invoked with arguments, Claude Code puts one of them in place of this `{written}`"
     );
     let remedy = format!(
         "Write `\\{written}`, here and in the rest of the block, or move the code to a file."

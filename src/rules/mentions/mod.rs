@@ -216,6 +216,16 @@ fn is_in_renamed_skill(item: &Item<'_>, target: &Target<'_>) -> bool {
         .is_some_and(|(shorter, _)| item.names().sibling(shorter).is_some())
 }
 
+/// A command runs in the user's project, so the data that it is given is the user's.
+fn is_data_for_a_script(document: &Document, span: &Span) -> bool {
+    let path = document.slice(span);
+    let mut earlier = english::sentence_before(document, span).split(references::ends_path);
+    cues::is_in_command(document, span)
+        && !path.ends_with(".md")
+        && !scripts::may_be_script(path)
+        && earlier.any(scripts::may_be_script)
+}
+
 /// Whether a path with no variable is given to the user's project, or to another skill.
 fn is_anothers(
     item: &Item<'_>,
@@ -266,6 +276,7 @@ fn is_anothers(
     cues::is_anothers(document, span)
         || may_be_any_assets
         || may_be_any_script
+        || (matches!(proof, Proof::Anchored) && is_data_for_a_script(document, span))
         || starts_elsewhere
         || is_project_command
         || is_taught

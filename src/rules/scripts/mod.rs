@@ -56,7 +56,7 @@ pub fn fault(file: &Path, run: &Run, bases: &Bases<'_>) -> Option<(&'static Rule
 
 fn hit(file: &Path, run: &Run, Cause(cause, remedy): Cause) -> Hit {
     let (consequence, at_most) = match run.caller {
-        Caller::InlineShell if run.is_fatal => ("the skill aborts", Severity::Error),
+        Caller::InlineShell if run.is_fatal => ("the invocation aborts", Severity::Error),
         Caller::InlineShell | Caller::Model => ("the command fails", Severity::Warning),
         Caller::Hook => ("the hook fails", Severity::Warning),
     };
