@@ -84,15 +84,20 @@ fn misspelled(cx: &Context<'_>) -> Vec<Hit> {
                 "`{written}` is not a key that loaders know, so it is ignored and `{known}` is \
                  not set"
             );
-            found.push(Hit::new(
-                cx.body,
-                span,
-                message,
-                format!("Spell it `{known}`."),
-            ));
+            let hit = Hit::new(cx.body, span, message, format!("Spell it `{known}`."));
+            found.push(hit.note_if(asks_for_the_default(cx.body, written, known)));
         }
     }
     found
+}
+
+/// Nothing is lost with a key that only says what holds without it.
+fn asks_for_the_default(body: &Document, written: &str, known: &str) -> bool {
+    let value = body.front.get(written).map(|value| body.slice(&value.span));
+    matches!(
+        (known, value),
+        ("user-invocable", Some("true")) | ("disable-model-invocation", Some("false"))
+    )
 }
 
 /// False for a key that the agent knows, and has no use for in this item.

@@ -135,8 +135,9 @@ fn personal_home(path: &str) -> Option<&str> {
         && user
             .chars()
             .all(|c| c.is_alphanumeric() || "._-".contains(c));
-    let is_nobody = english::is_any(user, COMMON_HOMES);
-    (is_name && !is_nobody && !path.contains("path/to")).then(|| &path[..top.len() + user.len()])
+    let is_nobody = user.ends_with("user") || english::is_any(user, COMMON_HOMES);
+    (is_name && !is_nobody && !path_refs::is_stand_in(path))
+        .then(|| &path[..top.len() + user.len()])
 }
 
 /// Whether a command uses the path, or a sentence of the body sends the agent to it.
@@ -145,7 +146,13 @@ fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
     if !path_refs::is_for_the_agent(document) && !cx.item.is_body(document) {
         return false;
     }
-    if english::has(line, REMOTE_PROGRAMS) || path_refs::is_illustration(document, span) {
+    // A table compares machines, and a command with a fallback expects several.
+    let is_one_of_several =
+        line.starts_with('|') || line.contains("2>/dev/null ||") || line.contains(" == ");
+    if is_one_of_several
+        || english::has(line, REMOTE_PROGRAMS)
+        || path_refs::is_illustration(document, span)
+    {
         return false;
     }
     let is_entered =

@@ -50,7 +50,8 @@ fn misnamed(cx: &Context<'_>) -> Vec<Hit> {
         }
     }
     hit.remedy = format!("Move it to {folder}/SKILL.md.").into();
-    vec![hit]
+    let is_to_be_copied = english::words(&file).any(|word| english::is_any(word, &["template"]));
+    vec![hit.note_if(is_to_be_copied)]
 }
 
 /// People write `commands/NAME/COMMAND.md` after the pattern of `SKILL.md`.

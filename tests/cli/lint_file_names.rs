@@ -46,6 +46,9 @@ fn a_file_that_may_be_anothers_or_is_yet_to_be_made_is_left_alone() {
     for body in [
         "See `log-formats.md`, `CONTRIBUTING.md` and `HANDBOOK.md`.",
         "Read `decisions.md` first.",
+        "Read `references/page-name.md`.",
+        "**Wrong:**\n\n```sh\ncat references/order.md\n```",
+        "```\n├─ Step 1 → references/order.md\n```",
         "```sh\npython scripts/sort.py -i references/in.csv\n```",
         "Write `DEPLOY.md`. Later, see `DEPLOY.md`.",
         "Run the script, and see `summary.md`.",

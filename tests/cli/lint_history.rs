@@ -277,3 +277,59 @@ fn the_rest_of_a_sample_that_its_own_fence_closed_is_still_a_sample() {
         assert_eq!(items(&record["findings"]).len(), count, "{record}");
     }
 }
+
+#[test]
+fn a_name_that_lives_on_as_a_workflow_or_in_another_folder_is_not_stale() {
+    for (successor, count) in [
+        ("workflows/pack-logs.js", 0),
+        ("global/pack-logs/SKILL.md", 0),
+        ("docs/packing.md", 1),
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            KIT,
+            (SHIPPED, &skill("tidy", "Afterwards, run `/pack-logs`.")),
+            ("commands/pack-logs.md", &code("pack")),
+        ]);
+        commit_removal(&project, "commands/pack-logs.md");
+        project.commit(&[(successor, &skill("pack-logs", ""))]);
+        let record = project.record(&["lint", SHIPPED]);
+        assert_eq!(items(&record["findings"]).len(), count, "{record}");
+    }
+}
+
+#[test]
+fn a_reference_of_another_skill_is_not_found_unless_that_skill_is_named() {
+    let (read, agent) = ("Read `references/limits.md`.", "agents/sorter.md");
+    for (file, line, count) in [
+        (SHIPPED, format!("Keep a log-book. {read}"), 1),
+        (SHIPPED, format!("This goes on from `log`. {read}"), 0),
+        (agent, read.to_owned(), 1),
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            KIT,
+            ("skills/log/SKILL.md", &skill("log", read)),
+            ("skills/log/references/limits.md", "# Limits"),
+            (file, &skill("tidy", &line)),
+        ]);
+        let record = project.record(&["lint"]);
+        assert_eq!(items(&record["findings"]).len(), count, "{record}");
+    }
+}
+
+#[test]
+fn a_path_into_a_plugin_that_was_renamed_is_given_the_new_one() {
+    let project = Project::new();
+    project.commit(&[
+        ("plugins/kit/.claude-plugin/plugin.json", KIT.1),
+        (
+            "plugins/kit/commands/pack.md",
+            "Edit `plugins/box/limits.ts`.",
+        ),
+        ("plugins/box/limits.ts", &code("limit")),
+    ]);
+    commit_move(&project, "plugins/box/limits.ts", "plugins/kit/limits.ts");
+    let finding = only_finding(&project);
+    assert_contains(text(&finding["fix"]), "plugins/kit/limits.ts");
+}

@@ -34,6 +34,12 @@ fn a_step_may_not_depend_on_one_machine() {
         ),
         ("```sh\nssh box ls /home/mira/logs\n```", ""),
         ("```\nError: no logs in /Users/mira/logs\n```", ""),
+        ("```sh\ncd /home/olduser\ncd /Users/mira/some-repo\n```", ""),
+        (
+            "```sh\ncd /srv/logs 2>/dev/null || cd /home/mira/logs\n```",
+            "",
+        ),
+        ("| Host | Home |\n|---|---|\n| Box | `/home/mira/` |", ""),
         ("Never use `/Users/mira/logs`.", ""),
     ] {
         assert_eq!(verdict(body), expected, "{body}");

@@ -223,3 +223,24 @@ fn a_manual_skill_that_only_talks_may_start_unasked() {
         assert_eq!(verdict(&project), format!("{severity} manual-only-ignored"));
     }
 }
+
+#[test]
+fn what_costs_nothing_in_a_key_or_a_loose_file_is_a_note() {
+    for (file, key, expected) in [
+        (
+            "tidy/SKILL.md",
+            "user_invocable: true",
+            "note key-misspelled",
+        ),
+        (
+            "tidy/SKILL.md",
+            "user_invocable: false",
+            "warning key-misspelled",
+        ),
+        ("SKILL_TEMPLATE.md", "", "note skill-file-misnamed"),
+    ] {
+        let text = format!("---\nname: tidy\ndescription: Tidies logs.\n{key}\n---\nTidy.\n");
+        let project = Project::with(&[(&format!(".claude/skills/{file}"), &text)]);
+        assert_eq!(verdict(&project), expected, "{file}: {key}");
+    }
+}

@@ -15,7 +15,8 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let is_plain_word = written == name
         && !name.contains(['-', ':'])
         && !matches!(call.form, CallForm::Tool | CallForm::Subagent);
-    if is_plain_word || item.names().has(name) || document.markdown().in_comment(call.name.start) {
+    let is_here = item.names().has(name) || item.names().has_workflow(name);
+    if is_plain_word || is_here || document.markdown().in_comment(call.name.start) {
         return None;
     }
     let (owner, file) = (
@@ -37,6 +38,7 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     if cues::is_disowned(document, &call.name)
         || successor.as_deref() == Some(written)
         || is_now_a_plugins(document, name)
+        || (written == name && *kind != "subagent" && is_a_skill_elsewhere(item, name))
     {
         return None;
     }
@@ -59,6 +61,12 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     };
     let message = format!("the {kind} `{written}` was {fate} {when}, so a call by that name fails");
     Some(Hit::new(document, call.name.clone(), message, remedy))
+}
+
+/// A skill that is kept in another folder of the repository may be installed from there.
+fn is_a_skill_elsewhere(item: &Item<'_>, name: &str) -> bool {
+    let bodies = item.workspace.namesakes(&item.folder().join(BODY));
+    bodies.iter().any(|body| name_at(body) == name)
 }
 
 /// A folder of commands that became a plugin keeps its prefix, and the text may say so.

@@ -162,7 +162,8 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
         return climbs > 0 && is_of_skills;
     }
     let is_own = is_of_skills || path_to_sibling(item, document, target).is_some();
-    (is_own && item.is_body(document))
+    let has_moved = path_refs::namesake(item, document, target.path).is_some();
+    (is_own && (item.is_body(document) || has_moved))
         || (is_own || item.is_body(document)) && !cues::is_citation(document, &link.span)
 }
 
@@ -189,8 +190,12 @@ fn is_image(document: &Document, link: &Link) -> bool {
 fn is_of_another_work(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
     let path = Path::new(target.path);
     let is_body = english::is_any(target.path.trim_start_matches(['.', '/']), &[BODY]);
+    let has_moved = !path_refs::is_project_document(path)
+        && path_refs::is_for_the_agent(document)
+        && path_refs::namesake(item, document, target.path).is_some();
     !item.is_body(document)
         && !is_body
+        && !has_moved
         && (path_refs::is_copied(document)
             || !path_refs::is_for_the_agent(document)
             || path_refs::is_project_document(path) && target.first_folder().is_none())

@@ -70,7 +70,14 @@ pub fn is_probed(body: &Document, span: &Span) -> bool {
 
 /// Whether the sentence says which folder the path starts in.
 pub fn has_stated_start(body: &Document, span: &Span) -> bool {
-    english::has(sentence(body, span), &["relative to", "in this plugin"])
+    let starts = ["relative to", "in this plugin", "plugin directory"];
+    english::has(sentence(body, span), &starts)
+}
+
+/// Whether the path is the outcome of a branch in a drawn tree, as a report of progress shows it.
+pub fn is_printed_result(body: &Document, span: &Span) -> bool {
+    let line = english::line_of(body, span).trim_start();
+    line.starts_with(['├', '└']) && body.text[..span.start].ends_with("→ ")
 }
 
 /// Whether the text allows that the file is not there.

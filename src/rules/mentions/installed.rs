@@ -142,11 +142,10 @@ fn file_by_climbing(item: &Item<'_>, target: &Target<'_>) -> Option<PathBuf> {
 fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<PathBuf> {
     let first = target.first_folder()?;
     // That is where its files were while it was a project's own.
-    if let Some(inside) = target
-        .path
-        .strip_prefix(".claude/")
-        .filter(|inside| inside.contains('/') && inside.ends_with(".md"))
-    {
+    if let Some(inside) = target.path.strip_prefix(".claude/").filter(|inside| {
+        let is_a_skills_script = inside.starts_with("skills/") && scripts::may_be_script(inside);
+        is_a_skills_script || (inside.contains('/') && inside.ends_with(".md"))
+    }) {
         return Some(root.join(inside))
             .filter(|file| item.workspace.is_file(file) && !target.is_elsewhere(item));
     }
@@ -182,6 +181,7 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !cues::is_to_be_made(body, span)
         && !cues::is_anothers(body, span)
         && !cues::has_stated_start(body, span)
+        && !cues::is_printed_result(body, span)
         && !(cues::is_probed(body, span) && body.slice(span).contains("../"))
         && !english::has(cues::block_around(body, span), &["cd", "git clone"])
 }

@@ -134,6 +134,7 @@ fn is_meant(
         || markdown.in_comment(span.start)
         || document.text[..span.start].ends_with("](")
         || cues::is_disowned(document, span)
+        || cues::is_printed_result(document, span)
     {
         return false;
     }
@@ -296,7 +297,20 @@ fn starts_in_named_folder(item: &Item<'_>, document: &Document, target: &Target<
     starts.any(|start| {
         !start.starts_with(item.folder())
             && !target.path.starts_with("../")
-            && document.text.contains(&paths::last_name(start))
+            && names_folder(document, &paths::last_name(start))
+    })
+}
+
+/// Whether `name` is given as a folder or a skill, and is not just a word or a part of one.
+fn names_folder(document: &Document, name: &str) -> bool {
+    let text = &document.text;
+    text.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + name.len()..]);
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+        let is_set_off = after.starts_with(['/', '`', '*']) || after.starts_with(" skill");
+        !before.ends_with(is_in_name)
+            && !after.starts_with(is_in_name)
+            && (is_set_off || name.contains('-') || before.ends_with("cd "))
     })
 }
 

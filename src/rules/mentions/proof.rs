@@ -44,8 +44,9 @@ pub fn in_history(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
         let counts = target.base.is_some()
             || item.location.project().is_some()
             || is_shipped_with(item, &start, &path, target);
-        let gone = item.workspace.gone(counts.then_some(&path)?)?;
-        Some(Proof::Gone { gone, start })
+        let may_have_moved = counts || is_among_plugins(item, target);
+        let gone = item.workspace.gone(may_have_moved.then_some(&path)?)?;
+        (counts || gone.now_at.is_some()).then_some(Proof::Gone { gone, start })
     })
 }
 
@@ -71,6 +72,14 @@ fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'
     (path.starts_with(&plugin.root) || is_a_neighbours) && (is_in_own_folder || !is_of_any_project)
 }
 
+/// Whether the path starts at the top of the repository, and leads into a plugin beside this one.
+fn is_among_plugins(item: &Item<'_>, target: &Target<'_>) -> bool {
+    let shelf = item.location.plugin_root().and_then(Path::parent);
+    shelf.zip(item.checkout()).is_some_and(|(shelf, top)| {
+        shelf != top && shelf.ends_with("plugins") && top.join(target.path).starts_with(shelf)
+    })
+}
+
 /// The one file that may be meant: in the bundle, or else tracked in what the item speaks of.
 fn nearby(
     item: &Item<'_>,
@@ -93,7 +102,7 @@ fn nearby(
     let is_own_folder = location.project().is_some() || !words::PROJECT_FOLDERS.contains(&first);
     let starts_at_top = is_own_folder && item.folders.holds(top, first);
     if !is_anchored && !starts_at_top {
-        return None;
+        return in_bundle_of_another(item, top, target);
     }
     let whole = top.join(path);
     let mut namesakes = item.workspace.namesakes(&whole);
@@ -105,6 +114,24 @@ fn nearby(
         [only] if is_anchored || (is_specific && is_near(only)) => Some(only.clone()),
         _ => in_another_spelling(item, &whole),
     }
+}
+
+/// A command or a subagent has no bundle. It may name a page as if it had: a skill's reference, or
+/// one in the folder that has its own name.
+fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) -> Option<PathBuf> {
+    let path = Path::new(target.path);
+    if item.location.is_skill() || !is_markdown(path) {
+        return None;
+    }
+    let in_own_folder = item.location.path().with_extension("").join(path);
+    if item.workspace.is_file(&in_own_folder) {
+        return Some(in_own_folder);
+    }
+    if target.first_folder() != Some("references") {
+        return None;
+    }
+    let mut namesakes = item.workspace.namesakes(&top.join(path)).into_iter();
+    namesakes.find(|file| file.starts_with(top) && file.ends_with(path))
 }
 
 /// What is beside the `missing` file, and has its name but for a letter, a mark or the ending.
@@ -149,6 +176,9 @@ fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
         && plugin.iter().count() > top.iter().count() + 1
         && top.join(path).starts_with(plugin)
     {
+        return true;
+    }
+    if is_among_plugins(item, target) && target.path.contains("/skills/") {
         return true;
     }
     match first {

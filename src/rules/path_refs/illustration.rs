@@ -24,6 +24,8 @@ pub fn is_stand_in(path: &str) -> bool {
 fn is_stand_in_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
     words::STAND_IN_NAMES.contains(&stem)
+        || stem.ends_with("-name")
+        || stem.ends_with("_name")
         || words::STAND_IN_PREFIXES
             .iter()
             .any(|prefix| stem.starts_with(prefix))
@@ -74,11 +76,26 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
     let clause = past_asides(last_sentence(before));
     before.contains(VERDICT_MARKS)
         || is_in_spilled_sample(document, span)
+        || is_in_bad_example(document, span)
         || english::has(before, words::VERDICTS)
         || english::has(clause, words::EXAMPLE_CUES)
         || english::has(clause, words::SUPPOSING_CUES)
         || english::has(after, words::TRAILING_CUES)
         || english::has(english::lead_in(document, span.start), words::EXAMPLE_CUES)
+}
+
+/// Whether `span` is in a block that the line above calls wrong.
+fn is_in_bad_example(document: &Document, span: &Span) -> bool {
+    document
+        .markdown()
+        .block_at(span.start)
+        .is_some_and(|block| {
+            let above = document.text[..block.span.start]
+                .trim_end()
+                .lines()
+                .next_back();
+            above.is_some_and(|line| line.contains('❌') || english::has(line, &["wrong:", "bad:"]))
+        })
 }
 
 /// A sample of Markdown that holds a fence of its own is closed early. The rest of it reads as

@@ -199,6 +199,14 @@ impl Names {
         })
     }
 
+    /// Whether one of the plugin's workflows is in a file of that name.
+    pub fn has_workflow(&self, name: &str) -> bool {
+        self.plugin().is_some_and(|plugin| {
+            let folder = plugin.root.join(plugin::WORKFLOWS_FOLDER);
+            self.files.kind(&folder.join(format!("{name}.js"))).is_ok()
+        })
+    }
+
     /// The plugin's MCP servers, as the names of tools spell them.
     pub fn servers(&self) -> Vec<String> {
         let mut servers = Vec::new();
