@@ -7,7 +7,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::renames::{self, Added};
+use super::renames::{self, Added, Renames};
 use super::{EntryKind, History, Id, Index, Repository, os_name};
 use crate::exit::Answer;
 
@@ -20,6 +20,8 @@ pub struct Removals {
     top: Past,
     /// What each change that removed something added.
     added: HashMap<Option<Id>, Vec<Added>>,
+    renames: Renames,
+    answers: HashMap<PathBuf, Option<Removal>>,
     /// The files at `HEAD`, by their names.
     by_name: Option<HashMap<OsString, Vec<PathBuf>>>,
 }
@@ -70,6 +72,8 @@ impl Removals {
             is_working_tree: commit.is_none(),
             top,
             added: HashMap::new(),
+            renames: Renames::default(),
+            answers: HashMap::new(),
             by_name: None,
         })
     }
@@ -81,6 +85,14 @@ impl Removals {
 
     /// The latest removal of `path`, which is from the top, and which this version lacks.
     pub fn removal(&mut self, path: &Path) -> Answer<Option<Removal>> {
+        if !self.answers.contains_key(path) {
+            let removal = self.find_removal(path)?;
+            self.answers.insert(path.to_owned(), removal);
+        }
+        Ok(self.answers[path].clone())
+    }
+
+    fn find_removal(&mut self, path: &Path) -> Answer<Option<Removal>> {
         let Some(Change {
             commit,
             tops: (before, after),
@@ -96,7 +108,9 @@ impl Removals {
             };
             self.added.insert(commit, added);
         }
-        let to = renames::destination(&self.repository, before, path, &self.added[&commit])?;
+        let to = self
+            .renames
+            .destination(&self.repository, before, path, &self.added[&commit])?;
         Ok(Some(Removal { commit, to }))
     }
 

@@ -1,7 +1,10 @@
 //! Where one change put a file or a folder that it removed.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{EntryKind, Id, Repository, os_name};
 use crate::exit::Answer;
@@ -36,77 +39,109 @@ pub fn added(repository: &Repository, old: Option<Id>, new: Id) -> Answer<Vec<Ad
     Ok(files)
 }
 
-/// Which of the `added` is what the tree `before` had at `path`. A folder goes with its first file.
-pub fn destination(
-    repository: &Repository,
-    before: Id,
-    path: &Path,
-    added: &[Added],
-) -> Answer<Option<PathBuf>> {
-    let Some(removed) = repository.entry_at(before, path)? else {
-        return Ok(None);
-    };
-    if removed.kind != EntryKind::Tree {
-        return Ok(renamed(repository, path, removed.id, added));
-    }
-    let files = self::added(repository, None, removed.id)?;
-    Ok(files.first().and_then(|(inside, blob)| {
-        let file = renamed(repository, &path.join(inside), *blob, added)
-            .filter(|file| file.ends_with(inside))?;
-        file.ancestors()
-            .nth(inside.iter().count())
-            .map(Path::to_owned)
-    }))
+/// The different lines of a file, each as its hash and its length, in order.
+type Lines = Arc<[(u64, usize)]>;
+
+/// Finds renames. One reshuffle is asked about for many paths, so each file is read once.
+#[derive(Default)]
+pub struct Renames {
+    lines: HashMap<Id, Lines>,
 }
 
-/// Of several that are as alike, the one whose path ends most like `path`. A tie has no answer.
-fn renamed(repository: &Repository, path: &Path, blob: Id, added: &[Added]) -> Option<PathBuf> {
-    let shared_end = |other: &Path| {
-        path.iter()
-            .rev()
-            .zip(other.iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count()
-    };
-    let mut scored: Vec<(usize, usize, &PathBuf)> = Vec::new();
-    scored.extend(
-        added
-            .iter()
-            .filter(|(_, id)| *id == blob)
-            .map(|(file, _)| (100, shared_end(file), file)),
-    );
-    if scored.is_empty() {
-        let old = repository.blob(blob).ok()?;
-        let old = lines(&old);
-        let mut candidates: Vec<&Added> = added
-            .iter()
-            .filter(|(file, _)| {
-                file.extension() == path.extension() || file.file_stem() == path.file_stem()
-            })
+impl Renames {
+    /// Which of the `added` is what the tree `before` had at `path`. A folder goes with its first
+    /// file.
+    pub fn destination(
+        &mut self,
+        repository: &Repository,
+        before: Id,
+        path: &Path,
+        added: &[Added],
+    ) -> Answer<Option<PathBuf>> {
+        let Some(removed) = repository.entry_at(before, path)? else {
+            return Ok(None);
+        };
+        if removed.kind != EntryKind::Tree {
+            return Ok(self.renamed(repository, path, removed.id, added));
+        }
+        let files = self::added(repository, None, removed.id)?;
+        Ok(files.first().and_then(|(inside, blob)| {
+            let file = self
+                .renamed(repository, &path.join(inside), *blob, added)
+                .filter(|file| file.ends_with(inside))?;
+            file.ancestors()
+                .nth(inside.iter().count())
+                .map(Path::to_owned)
+        }))
+    }
+
+    /// Of several that are as alike, the one whose path is most like `path`. A tie has no answer.
+    fn renamed(
+        &mut self,
+        repository: &Repository,
+        path: &Path,
+        blob: Id,
+        added: &[Added],
+    ) -> Option<PathBuf> {
+        let same = added.iter().filter(|(_, id)| *id == blob);
+        let mut scored: Vec<(usize, (usize, usize), &PathBuf)> = same
+            .map(|(file, _)| (100, nearness(path, file), file))
             .collect();
-        candidates.sort_by_cached_key(|(file, _)| std::cmp::Reverse(shared_end(file)));
-        for (file, id) in candidates.into_iter().take(MOST_COMPARED) {
-            let likeness = likeness(&old, &lines(&repository.blob(*id).unwrap_or_default()));
-            scored.extend((likeness >= LEAST_LIKENESS).then(|| (likeness, shared_end(file), file)));
+        if scored.is_empty() {
+            let old = self.lines(repository, blob);
+            let mut candidates: Vec<&Added> = added
+                .iter()
+                .filter(|(file, _)| {
+                    file.extension() == path.extension() || file.file_stem() == path.file_stem()
+                })
+                .collect();
+            candidates.sort_by_cached_key(|(file, _)| Reverse(nearness(path, file)));
+            for (file, id) in candidates.into_iter().take(MOST_COMPARED) {
+                let likeness = likeness(&old, &self.lines(repository, *id));
+                if likeness >= LEAST_LIKENESS {
+                    scored.push((likeness, nearness(path, file), file));
+                }
+            }
+        }
+        scored.sort();
+        match scored[..] {
+            [.., (a, b, _), (c, d, _)] if (a, b) == (c, d) => None,
+            _ => scored.last().map(|(_, _, file)| (*file).clone()),
         }
     }
-    scored.sort();
-    match scored[..] {
-        [.., (a, b, _), (c, d, _)] if (a, b) == (c, d) => None,
-        _ => scored.last().map(|(_, _, file)| (*file).clone()),
+
+    /// None, for a blob that the clone lacks.
+    fn lines(&mut self, repository: &Repository, blob: Id) -> Lines {
+        let read = || {
+            let bytes = repository.blob(blob).unwrap_or_default();
+            let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+            let mut lines: Vec<(u64, usize)> = lines.map(|line| (hash(line), line.len())).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            lines.into()
+        };
+        self.lines.entry(blob).or_insert_with(read).clone()
     }
 }
 
-fn lines(bytes: &[u8]) -> HashSet<&[u8]> {
-    bytes
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii)
-        .collect()
+fn hash(line: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    line.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// How many names two paths share at their ends, and how many at their starts.
+fn nearness(one: &Path, other: &Path) -> (usize, usize) {
+    let ends = one.iter().rev().zip(other.iter().rev());
+    (
+        ends.take_while(|(a, b)| a == b).count(),
+        one.iter().zip(other).take_while(|(a, b)| a == b).count(),
+    )
 }
 
 /// The bytes that they share, in percent of the larger.
-fn likeness(old: &HashSet<&[u8]>, new: &HashSet<&[u8]>) -> usize {
-    let size = |lines: &HashSet<&[u8]>| lines.iter().map(|line| line.len()).sum::<usize>();
-    let shared: usize = old.intersection(new).map(|line| line.len()).sum();
-    100 * shared / size(old).max(size(new)).max(1)
+fn likeness(old: &Lines, new: &Lines) -> usize {
+    let size = |lines: &Lines| lines.iter().map(|(_, length)| length).sum::<usize>();
+    let shared = old.iter().filter(|line| new.binary_search(line).is_ok());
+    100 * shared.map(|(_, length)| length).sum::<usize>() / size(old).max(size(new)).max(1)
 }

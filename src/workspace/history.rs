@@ -70,10 +70,16 @@ impl Workspace {
 
     /// The tracked files that have the last name of `path`.
     pub fn namesakes(&self, path: &Path) -> Vec<PathBuf> {
+        self.tracked_ending_in(path, Path::new(path.file_name().unwrap_or_default()))
+    }
+
+    /// The tracked files whose paths have that `ending`, in the repository that holds `path`.
+    pub fn tracked_ending_in(&self, path: &Path, ending: &Path) -> Vec<PathBuf> {
         let found = self.with_history(path, |removals, top| {
-            let files = removals.namesakes(path.file_name().unwrap_or_default())?;
+            let files = removals.namesakes(ending.file_name().unwrap_or_default())?;
             Ok(files
                 .iter()
+                .filter(|file| file.ends_with(ending))
                 .map(|file| top.join(file))
                 .filter(|file| self.exists(file))
                 .collect())

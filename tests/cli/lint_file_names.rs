@@ -172,3 +172,12 @@ fn a_path_must_outlive_the_plugins_install() {
         assert_eq!(project.rules(&[]), expected, "{body}");
     }
 }
+
+#[test]
+fn a_web_route_named_for_a_body_is_no_skill() {
+    let project = bundled("Sort the lines.");
+    project.write("app/[skill]/SKILL.md/route.ts", "export {};");
+    assert!(project.rules(&[]).is_empty());
+    project.write(".claude/skills/sort/SKILL.md/route.ts", "export {};");
+    assert_eq!(project.rules(&[]), ["file-unreadable"]);
+}

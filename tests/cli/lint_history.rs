@@ -333,3 +333,19 @@ fn a_path_into_a_plugin_that_was_renamed_is_given_the_new_one() {
     let finding = only_finding(&project);
     assert_contains(text(&finding["fix"]), "plugins/kit/limits.ts");
 }
+
+#[test]
+fn a_name_that_is_credited_or_forbidden_is_no_call() {
+    let project = Project::new();
+    let lines = "Adapted from the `pack-logs` skill.\n\n\
+        Do not call `Task(subagent_type=\"kit:packer\")`.\n\n\
+        Then invoke `Skill(\"kit:skill\")`.";
+    project.commit(&[
+        KIT,
+        (SHIPPED, &skill("tidy", lines)),
+        ("skills/skill/SKILL.md", &skill("skill", "")),
+        ("skills/pack-logs/SKILL.md", &code("pack")),
+    ]);
+    commit_removal(&project, "skills/pack-logs/SKILL.md");
+    assert_eq!(project.rules(&[]), NONE);
+}

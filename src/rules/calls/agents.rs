@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{CALL_BROKEN, removed};
 use crate::agent::claude_code::subagents::FALLBACK;
+use crate::rules::mentions::cues;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::syntax::references::{Call, CallForm};
@@ -80,7 +81,10 @@ fn in_body(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
     for span in named(body, CallForm::Subagent) {
         let name = body.slice(&span);
-        if seen.contains(name) || path_refs::is_illustration(body, &span) {
+        if seen.contains(name)
+            || path_refs::is_illustration(body, &span)
+            || cues::is_disowned(body, &span)
+        {
             continue;
         }
         let names = cx.item.names();

@@ -37,6 +37,10 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     // Without a prefix, the name may still reach it in its new plugin.
     if cues::is_disowned(document, &call.name)
         || successor.as_deref() == Some(written)
+        || english::has(
+            english::sentence_before(document, &call.name),
+            words::CITING,
+        )
         || is_now_a_plugins(document, name)
         || (written == name && *kind != "subagent" && is_a_skill_elsewhere(item, name))
     {
@@ -65,8 +69,11 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
 
 /// A skill that is kept in another folder of the repository may be installed from there.
 fn is_a_skill_elsewhere(item: &Item<'_>, name: &str) -> bool {
-    let bodies = item.workspace.namesakes(&item.folder().join(BODY));
-    bodies.iter().any(|body| name_at(body) == name)
+    let body = Path::new(name).join(BODY);
+    !item
+        .workspace
+        .tracked_ending_in(&item.location.path(), &body)
+        .is_empty()
 }
 
 /// A folder of commands that became a plugin keeps its prefix, and the text may say so.

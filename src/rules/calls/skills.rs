@@ -168,7 +168,8 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
     if call.form == CallForm::Slash && may_be_other_command(cx.item, name, has_prefix) {
         return None;
     }
-    if words::STAND_INS.contains(&name) || may_be_module(cx.body, call) {
+    // In "invoke `Skill(…)`", the name is the tool's.
+    if name == "Skill" || words::STAND_INS.contains(&name) || may_be_module(cx.body, call) {
         return None;
     }
     let names = cx.item.names();

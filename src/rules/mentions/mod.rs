@@ -289,10 +289,11 @@ fn is_anothers(
 /// Whether the path is right from some folder that the text names, such as a package or a skill.
 fn starts_in_named_folder(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
     let path = Path::new(target.path.trim_start_matches(['.', '/']));
-    let namesakes = item.workspace.namesakes(&item.folder().join(path));
+    let namesakes = item
+        .workspace
+        .tracked_ending_in(&item.location.path(), path);
     let mut starts = namesakes
         .iter()
-        .filter(|file| file.ends_with(path))
         .filter_map(|file| file.ancestors().nth(path.iter().count()));
     starts.any(|start| {
         !start.starts_with(item.folder())

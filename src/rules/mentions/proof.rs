@@ -130,8 +130,11 @@ fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) -> Opt
     if target.first_folder() != Some("references") {
         return None;
     }
-    let mut namesakes = item.workspace.namesakes(&top.join(path)).into_iter();
-    namesakes.find(|file| file.starts_with(top) && file.ends_with(path))
+    let mut namesakes = item
+        .workspace
+        .tracked_ending_in(&top.join(path), path)
+        .into_iter();
+    namesakes.find(|file| file.starts_with(top))
 }
 
 /// What is beside the `missing` file, and has its name but for a letter, a mark or the ending.

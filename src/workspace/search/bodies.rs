@@ -40,6 +40,7 @@ impl Search<'_> {
         let mut bodies = Vec::new();
         if let Some(body) = find(entries, BODY)
             && root_here.is_none_or(takes_body_at_top)
+            && (root.is_some() || !self.is_route(visit, body))
         {
             let form = if visit.in_skill && !root.is_some_and(|root| root.reaches(&visit.folder)) {
                 Form::Nested
@@ -59,6 +60,16 @@ impl Search<'_> {
         }
         bodies.retain(|(entry, _)| !(self.excluded)(&visit.folder.join(&entry.name)));
         bodies
+    }
+
+    /// A web framework serves a `SKILL.md` from a folder of that name, which holds its code.
+    fn is_route(&self, visit: &Visit, entry: &Entry) -> bool {
+        let is_code = |entry: &Entry| !is_page(&paths::show(&entry.name).to_lowercase());
+        entry.kind == FileKind::Folder
+            && self
+                .files
+                .list(&visit.folder.join(&entry.name))
+                .is_ok_and(|inside| !inside.is_empty() && inside.iter().all(is_code))
     }
 
     /// How a file falls short of being a body, if it was meant to be one.
