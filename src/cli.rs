@@ -124,6 +124,9 @@ struct Unanswered<'a> {
 
 /// Runs the verb that the machine's command line names.
 pub fn run(machine: &Machine) -> Printed {
+    if machine.arguments.len() == 1 {
+        return Printed::answered(output::help(&mut Cli::command()));
+    }
     let cli = match Cli::try_parse_from(&machine.arguments) {
         Ok(cli) => cli,
         Err(error) => return usage(machine, &error),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::finding::{Excerpt, Finding, Message};
+use super::fix::{self, Fix};
 use super::known::Known;
 use super::merge::{self, Raised};
 use super::readiness::Readiness;
@@ -16,7 +17,6 @@ use crate::fs::{NOT_QUOTED, paths};
 use crate::output::Unmeasured;
 use crate::resolve::Fate;
 use crate::resolve::names::Rival;
-use crate::syntax::edit::Edit;
 use crate::syntax::text::{DecodeError, Locator};
 use crate::workspace::{Item, Kind};
 
@@ -55,7 +55,7 @@ pub struct Subject<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub findings: Vec<Finding>,
-    pub fixes: Vec<PendingFix>,
+    pub fixes: Fixes,
     pub unmeasured: Unmeasured,
     /// The rules that had what they need, and so could have fired.
     pub ran: Vec<&'static str>,
@@ -67,20 +67,14 @@ pub struct Outcome {
     pub known: usize,
 }
 
-/// The edits that would fix one finding.
-pub struct PendingFix {
-    pub fingerprint: Box<str>,
-    pub file: PathBuf,
-    pub edits: Vec<Edit>,
-}
+/// The fix of each finding that has one, by its fingerprint.
+pub type Fixes = HashMap<Box<str>, Fix>;
 
 /// A file that has hits.
 struct ReportedFile<'a> {
     /// The whole path that findings give.
     shown_at: &'a Path,
     text: &'a str,
-    /// Where its fixes are written, if they can be.
-    fixed_at: Option<PathBuf>,
     /// The path that fingerprints take, if its skill was renamed.
     moved_from: Option<PathBuf>,
     may_quote: bool,
@@ -129,14 +123,17 @@ impl Engine<'_> {
         }
         let may_quote = raised.is_empty() || item.may_quote(first.shown_at);
 
+        fix::settle(
+            item,
+            raised.iter_mut().filter_map(|one| one.hit.fix.as_mut()),
+        );
+
         let mut by_file: BTreeMap<PathBuf, Vec<Raised>> = BTreeMap::new();
         for one in raised {
             by_file.entry(one.hit.file.clone()).or_default().push(one);
         }
         for (path, in_file) in by_file {
             let document = item.document(&path);
-            // Text that was not UTF-8 cannot be written back as it was.
-            let writable = document.filter(|document| document.decode_error.is_none());
             let is_elsewhere = path.is_absolute();
             let other_text = is_elsewhere.then(|| item.workspace.text(&path));
             let shown_at = first.shown_at.join(&path);
@@ -149,7 +146,6 @@ impl Engine<'_> {
                     Kind::Skill => known.moved(first.shown_at, &item.body.path, &path),
                     _ => known.moved_with_plugin(&shown_at),
                 }),
-                fixed_at: writable.map(|_| item.folder().join(&path)),
                 may_quote: may_quote && (!is_elsewhere || item.files().may_quote(&path)),
                 shown_at: &shown_at,
             };
@@ -295,13 +291,9 @@ impl Engine<'_> {
                 finding.fix = "Lint the real path, or remove the link, to see the details.".into();
                 finding.excerpt = None;
             }
-            if let Some(file) = file.fixed_at.as_ref().filter(|_| !hit.edits.is_empty()) {
-                finding.fixable = true;
-                outcome.fixes.push(PendingFix {
-                    fingerprint: finding.fingerprint.clone(),
-                    file: file.clone(),
-                    edits: hit.edits,
-                });
+            if let Some(fix) = hit.fix {
+                finding.fixable = fix.is_safe;
+                outcome.fixes.insert(finding.fingerprint.clone(), fix);
             }
             outcome.findings.push(finding);
         }

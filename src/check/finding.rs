@@ -33,7 +33,7 @@ pub struct Finding {
     pub message: Message,
     /// What to do about it, in whole sentences.
     pub fix: Cow<'static, str>,
-    /// Whether `--fix` does that.
+    /// Whether plain `--fix` does that.
     pub fixable: bool,
     pub profile: &'static str,
     /// The same for as long as the fault stands, wherever its line moves.

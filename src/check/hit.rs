@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::Severity;
+use super::{Change, Fix, Severity};
 use crate::agent::{Agent, CauseKind};
 use crate::format;
 use crate::syntax::edit::Edit;
@@ -30,7 +30,7 @@ pub struct Hit {
     /// Set where this case rests on a heuristic, though the rule does not.
     pub is_guess: bool,
     /// What `--fix` does, where there is only one right answer.
-    pub edits: Vec<Edit>,
+    pub fix: Option<Fix>,
 }
 
 /// What follows from a hit in one agent.
@@ -40,14 +40,6 @@ pub struct Effect {
     pub does: Cow<'static, str>,
     /// Whether that costs the agent the skill.
     pub is_loss: bool,
-}
-
-/// How a hit can be fixed.
-pub enum Fix {
-    Edits(Vec<Edit>),
-    /// There is one right edit, but it would change the skill's powers.
-    Withheld,
-    ByHand,
 }
 
 impl Hit {
@@ -79,7 +71,7 @@ impl Hit {
             subject: None,
             at_most: Severity::Error,
             is_guess: false,
-            edits: Vec::new(),
+            fix: None,
         }
     }
 
@@ -142,9 +134,11 @@ impl Hit {
         self
     }
 
-    /// Makes the hit a note, if it is a `harmless` case of its rule.
+    /// Makes the hit a note, if it is a `harmless` case of its rule. What is harmless may be
+    /// meant, so it loses any fix that it has so far.
     pub fn note_if(mut self, harmless: bool) -> Self {
         if harmless {
+            self.fix = None;
             self.at_most = Severity::Note;
         }
         self
@@ -156,14 +150,32 @@ impl Hit {
         self.warning_if(is_loaded)
     }
 
-    pub fn with_fix(mut self, fix: Fix) -> Self {
-        match fix {
-            Fix::Edits(edits) => self.edits = edits,
-            Fix::Withheld => {
-                self.remedy += " --fix leaves this to you, since it would change what the skill \
-                                may do.";
-            }
-            Fix::ByHand => {}
+    /// Adds `edits` of the hit's own file to its fix.
+    pub fn with_edits(self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        let file = self.file.clone();
+        self.with_changes(
+            edits
+                .into_iter()
+                .map(|edit| Change::Edit(file.clone(), edit)),
+        )
+    }
+
+    /// Adds `changes` of any files to its fix.
+    pub fn with_changes(mut self, changes: impl IntoIterator<Item = Change>) -> Self {
+        for change in changes {
+            let fix = self.fix.get_or_insert(Fix {
+                changes: Vec::new(),
+                is_safe: true,
+            });
+            fix.changes.push(change);
+        }
+        self
+    }
+
+    /// Leaves its fix to `--unsafe-fixes`, if that `is_unsure` to be what the author meant.
+    pub fn unsafe_if(mut self, is_unsure: bool) -> Self {
+        if let Some(fix) = &mut self.fix {
+            fix.is_safe &= !is_unsure;
         }
         self
     }
@@ -179,6 +191,17 @@ fn clause(agents: &[&str], does: &str) -> String {
         _ => verb.trim_end_matches('s'),
     };
     format!("{} {verb} {rest}", format::list(agents))
+}
+
+/// For a habit that is reported once: its first hit, whose fix mends the others too.
+pub fn first_with_all_fixes(found: Vec<Hit>) -> Option<Hit> {
+    let mut found = found.into_iter();
+    let first = found.next()?;
+    if first.fix.is_none() {
+        return Some(first);
+    }
+    let add = |hit: Hit, fix: Fix| hit.with_changes(fix.changes).unsafe_if(!fix.is_safe);
+    Some(found.filter_map(|other| other.fix).fold(first, add))
 }
 
 /// Collects up to one hit past the limit, which tells the report that more were left out.

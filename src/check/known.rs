@@ -134,6 +134,6 @@ fn in_real_folder(file: &Path) -> Option<PathBuf> {
 }
 
 /// A fingerprint, less the number that tells repeats apart.
-fn digest_in(fingerprint: &str) -> &str {
+pub fn digest_in(fingerprint: &str) -> &str {
     fingerprint.split(':').next().unwrap_or_default()
 }

@@ -75,9 +75,7 @@ impl Raised {
         if other.is_loss() && !own.is_loss() {
             own.message = other.message;
             own.remedy = other.remedy;
-            if own.edits.is_empty() {
-                own.edits = other.edits;
-            }
+            own.fix = own.fix.take().or(other.fix);
         } else if own.cause == Some(CauseKind::ManualOnly) && !own.remedy.contains(&*other.remedy) {
             // Each agent has a switch of its own.
             own.remedy = format!("{} {}", own.remedy, other.remedy).into();

@@ -3,6 +3,7 @@
 pub mod engine;
 pub mod example;
 pub mod finding;
+pub mod fix;
 mod hit;
 pub mod known;
 mod merge;
@@ -13,7 +14,8 @@ mod rule;
 pub mod suppress;
 
 pub use self::finding::Finding;
-pub use self::hit::{Fix, HIT_LIMIT, Hit, hits};
+pub use self::fix::{Change, Fix};
+pub use self::hit::{HIT_LIMIT, Hit, first_with_all_fixes, hits};
 pub use self::profile::Profile;
 pub use self::registry::Registry;
 pub use self::rule::{

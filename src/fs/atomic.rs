@@ -10,6 +10,9 @@ use super::{Disk, Files};
 use crate::exit::{Answer, Refusal};
 use crate::format;
 
+const DRAFT_PREFIX: &str = ".skills-";
+const DRAFT_SUFFIX: &str = ".tmp";
+
 /// Whose file is written, which decides the care that it gets.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
@@ -60,6 +63,17 @@ pub fn save(path: &Path, shown: &str, bytes: &[u8]) -> Answer<()> {
     })
 }
 
+/// Removes what a run that was killed has left in `folder`.
+pub fn remove_drafts(folder: &Path) {
+    for entry in Disk.list(folder).unwrap_or_default() {
+        let name = entry.name.to_string_lossy();
+        if name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX) {
+            // One that stays is only litter.
+            let _ = std::fs::remove_file(folder.join(&entry.name));
+        }
+    }
+}
+
 /// Whether `file` has another name too.
 #[cfg(unix)]
 pub fn is_hard_linked(file: &Path) -> bool {
@@ -78,7 +92,7 @@ pub fn is_hard_linked(file: &Path) -> bool {
 fn draft_beside(target: &Path, private: bool) -> io::Result<NamedTempFile> {
     let folder = target.parent().ok_or(ErrorKind::InvalidInput)?;
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".skills-").suffix(".tmp");
+    builder.prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX);
     if !private {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));

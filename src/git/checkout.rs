@@ -22,7 +22,7 @@ pub struct Checkout {
     /// By the top of each checkout that was asked about. `None` if it is no repository.
     repositories: Mutex<HashMap<PathBuf, Option<Arc<Opened>>>>,
     ignores: Ignores,
-    unwritten: Option<Unwritten>,
+    unwritten: Option<Arc<Unwritten>>,
 }
 
 /// One repository. Most runs never need its index.
@@ -59,9 +59,21 @@ impl Checkout {
         let repository = opened.repository().clone();
         let has_links = repository.writes_links();
         if !has_links || repository.setting("core.sparseCheckout") == Some(true) {
-            self.unwritten = Unwritten::of(repository.top(), self.index_of(&opened)?, has_links)?;
+            self.unwritten =
+                Unwritten::of(repository.top(), self.index_of(&opened)?, has_links)?.map(Arc::new);
         }
         Ok(self)
+    }
+
+    /// The same checkout, after a change to its index.
+    pub fn read_afresh(&self) -> Self {
+        Self {
+            unpacked: self.unpacked.clone(),
+            hook_index: self.hook_index.clone(),
+            repositories: Mutex::default(),
+            ignores: Ignores::default(),
+            unwritten: self.unwritten.clone(),
+        }
     }
 
     /// The index of the repository that holds `folder`, if one does.

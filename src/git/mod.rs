@@ -1,12 +1,14 @@
-//! Reading a git repository. The only importer of gix. Nothing here writes, and only `reftable`
-//! runs a program.
+//! Reading a git repository. The only importer of gix. Only `modes` writes, and only it and
+//! `reftable` run a program.
 
+mod binary_patch;
 mod checkout;
 mod filters;
 mod follow;
 mod history;
 mod ignores;
 mod index;
+mod modes;
 mod packs;
 mod quoting;
 mod reftable;
@@ -28,12 +30,14 @@ pub use gix::ObjectId as Id;
 use gix::bstr::ByteSlice;
 use gix::hashtable::HashMap;
 
+pub use self::binary_patch::binary_patch;
 pub use self::checkout::Checkout;
 pub use self::filters::Filters;
 pub use self::follow::{Destination, Follower, Found, Link};
 pub use self::history::History;
 pub use self::ignores::{Ignores, Patterns, common_folder};
 pub use self::index::Index;
+pub use self::modes::stage_execute_bit;
 use self::packs::Packs;
 use self::reftable::Roots;
 pub use self::removals::Removals;

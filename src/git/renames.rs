@@ -14,6 +14,11 @@ const LEAST_LIKENESS: usize = 50;
 /// How many added files are read and compared with a removed one.
 const MOST_COMPARED: usize = 200;
 
+/// How many of a folder's files are followed.
+const MOST_FOLLOWED: usize = 8;
+/// Two files whose likeness differs by less, in percent, are as likely.
+const LEAST_LEAD: usize = 10;
+
 /// A file that a change added, from the top, with its blob.
 pub type Added = (PathBuf, Id);
 
@@ -49,8 +54,8 @@ pub struct Renames {
 }
 
 impl Renames {
-    /// Which of the `added` is what the tree `before` had at `path`. A folder goes with its first
-    /// file.
+    /// Which of the `added` is what the tree `before` had at `path`. A folder goes with its files,
+    /// unless they part.
     pub fn destination(
         &mut self,
         repository: &Repository,
@@ -65,14 +70,19 @@ impl Renames {
             return Ok(self.renamed(repository, path, removed.id, added));
         }
         let files = self::added(repository, None, removed.id)?;
-        Ok(files.first().and_then(|(inside, blob)| {
-            let file = self
-                .renamed(repository, &path.join(inside), *blob, added)
-                .filter(|file| file.ends_with(inside))?;
-            file.ancestors()
-                .nth(inside.iter().count())
-                .map(Path::to_owned)
-        }))
+        let mut folders = files
+            .iter()
+            .take(MOST_FOLLOWED)
+            .filter_map(|(inside, blob)| {
+                let file = self
+                    .renamed(repository, &path.join(inside), *blob, added)
+                    .filter(|file| file.ends_with(inside))?;
+                file.ancestors()
+                    .nth(inside.iter().count())
+                    .map(Path::to_owned)
+            });
+        let first = folders.next();
+        Ok(first.filter(|first| folders.all(|other| other == *first)))
     }
 
     /// Of several that are as alike, the one whose path is most like `path`. A tie has no answer.
@@ -84,7 +94,7 @@ impl Renames {
         added: &[Added],
     ) -> Option<PathBuf> {
         let same = added.iter().filter(|(_, id)| *id == blob);
-        let mut scored: Vec<(usize, (usize, usize), &PathBuf)> = same
+        let mut scored: Vec<Scored<'_>> = same
             .map(|(file, _)| (100, nearness(path, file), file))
             .collect();
         if scored.is_empty() {
@@ -105,7 +115,7 @@ impl Renames {
         }
         scored.sort();
         match scored[..] {
-            [.., (a, b, _), (c, d, _)] if (a, b) == (c, d) => None,
+            [.., second, best] if is_as_likely(second, best) => None,
             _ => scored.last().map(|(_, _, file)| (*file).clone()),
         }
     }
@@ -122,6 +132,16 @@ impl Renames {
         };
         self.lines.entry(blob).or_insert_with(read).clone()
     }
+}
+
+/// A file's likeness, its [`nearness`], and the file.
+type Scored<'a> = (usize, (usize, usize), &'a PathBuf);
+
+/// A folder that is kept at either end of the path tells two copies apart. The file's name does not.
+fn is_as_likely((likeness, (ends, starts), _): Scored<'_>, best: Scored<'_>) -> bool {
+    let (best_likeness, (best_ends, best_starts), _) = best;
+    let keeps_more = best_starts > starts || best_ends > ends.max(1);
+    best_likeness - likeness < LEAST_LEAD && !keeps_more
 }
 
 fn hash(line: &[u8]) -> u64 {

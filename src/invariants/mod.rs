@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 
 use crate::agent::claude_code::hook_table::Table;
 use crate::agent::claude_code::{self, grants, invocation, listing};
-use crate::check::Profile;
+use crate::check::{Profile, fix};
 use crate::lint;
 use crate::machine::Machine;
-use crate::rules::frontmatter_fixes;
 use crate::scope::{Paths, Scope};
 use crate::standards::REGISTRY;
 use crate::syntax::frontmatter::Frontmatter;
@@ -128,7 +127,7 @@ pub fn shell(bytes: &[u8]) {
 }
 
 /// No rule panics. A fix converges, keeps the skill's powers and its listed text, and changes only
-/// quotes, blank space and letter case.
+/// quotes, braces, blank space, letter case and a missing name.
 pub fn fixer(bytes: &[u8]) {
     fixed(bytes);
 }
@@ -138,7 +137,7 @@ fn fixed(bytes: &[u8]) -> Option<String> {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let file = write_skill(scratch.path(), bytes);
     let machine = Machine::at(scratch.path());
-    let scope = Scope::new(&machine, &Paths::default()).expect("a scope");
+    let mut scope = Scope::new(&machine, &Paths::default()).expect("a scope");
     // One profile for each input keeps the fuzzer fast.
     let profile = REGISTRY.profiles[bytes.len() % REGISTRY.profiles.len()];
     let request = lint::Request {
@@ -146,10 +145,10 @@ fn fixed(bytes: &[u8]) -> Option<String> {
         fix: true,
         ..lint::Request::default()
     };
-    let report = lint::run(&scope, &request).expect("a report");
-    let has_converged = report.findings.iter().all(|finding| !finding.fixable);
+    let report = lint::run(&mut scope, &request).expect("a report");
+    let has_converged = report.findings().all(|finding| !finding.fixable);
     assert!(has_converged, "{} does not converge", profile.name);
-    assert!(!lint::text::text(&report).contains(['\0', '\r']));
+    assert!(!lint::text::text(&report, true).contains(['\0', '\r']));
     if report.fixed.is_empty() {
         return None;
     }
@@ -172,7 +171,7 @@ fn write_skill(project: &Path, body: &[u8]) -> PathBuf {
 
 fn assert_harmless(before: &str, after: &str, profile: &Profile) {
     assert_eq!(substance(before), substance(after));
-    assert!(frontmatter_fixes::same_powers(before, after));
+    assert!(fix::same_powers(before, after));
     let dialect = &profile.agent.frontmatter;
     if Frontmatter::read(before, dialect).is_read() {
         assert!(Frontmatter::read(after, dialect).is_read());
@@ -198,7 +197,7 @@ fn assert_same_listing(before: &str, after: &str) {
 
 /// `text` less everything that a fix may change.
 fn substance(text: &str) -> String {
-    let mut substance = text.to_lowercase();
-    substance.retain(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | BOM));
+    let mut substance = text.to_lowercase().replace("name: tidy", "");
+    substance.retain(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | '{' | '}' | BOM));
     substance
 }

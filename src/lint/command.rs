@@ -4,12 +4,12 @@ use std::io;
 use std::path::PathBuf;
 
 use super::{Report, Request, baseline, ci, text};
-use crate::check::{Finding, Profile};
+use crate::check::Profile;
 use crate::exit::{Answer, Refusal};
 use crate::fs::paths;
 use crate::machine::Machine;
 use crate::output::{self, Printed, Stream};
-use crate::scope::{Paths, Scope};
+use crate::scope::{self, Paths, Scope};
 use crate::standards::profile_parser;
 
 /// The arguments of `skills lint`.
@@ -19,7 +19,8 @@ Examples:
   skills lint
   skills lint --diff                      what --fix would change
   skills lint --new-since origin/main     only what this branch broke
-  skills lint my-skill --profile upload
+  skills lint --fix --unsafe-fixes        also start hooks and widen grants, as written
+  skills lint NAME --profile upload       one skill, by its name or its path
 
 Exit codes:
   0  no error (with --strict: no warning either)
@@ -40,10 +41,16 @@ pub struct Args {
     /// Exit 2 on warnings too
     #[arg(long)]
     pub strict: bool,
-    /// Make the fixes that have one right answer
+    /// Show the notes too, in text
+    #[arg(long)]
+    pub notes: bool,
+    /// Make the safe fixes
     #[arg(long)]
     pub fix: bool,
-    /// Print those fixes as a diff, and write nothing
+    /// With --fix or --diff: also those that change what a skill may do, or may miss what was meant
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// Print those fixes as a patch, and write nothing
     #[arg(long, conflicts_with = "write_baseline")]
     pub diff: bool,
     /// Leave out the findings that this baseline holds
@@ -85,14 +92,19 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
         new_since: args.new_since.as_deref(),
         fix: args.fix,
         diff: args.diff,
+        unsafe_fixes: args.unsafe_fixes,
     };
-    let mut scope = Scope::new(machine, &args.scope)?;
+    let mut given = args.scope.clone();
+    for typed in std::mem::take(&mut given.paths) {
+        given.paths.extend(scope::paths_named(machine, &typed)?);
+    }
+    let mut scope = Scope::new(machine, &given)?;
     if let Some(file) = &args.write_baseline
         && let Some(top) = baseline::own_checkout(&scope, file)
     {
         scope.extent.project = top;
     }
-    let report = super::run(&scope, &request)?;
+    let report = super::run(&mut scope, &request)?;
     let written = print(&report, args, &ci::Repository::of(&scope));
     Ok(report.gate(args.strict).end(written))
 }
@@ -104,12 +116,12 @@ fn print(report: &Report, args: &Args, repository: &ci::Repository<'_>) -> io::R
         (Format::Sarif, ..) => return output::json(&ci::sarif(report, repository)),
         (_, Some(diff), _) => out.print(&output::coloured_diff(diff)),
         (_, _, Some(file)) => return out.print(&text::recorded(report, &paths::show(file))),
-        (Format::Text, ..) => return out.print(&text::text(report)),
-        (Format::Concise, ..) => out.print_each(&report.findings, Finding::concise),
-        (Format::Github, ..) => out.print_each(&report.findings, |finding| {
-            ci::annotation(finding, repository)
-        }),
+        (Format::Text, ..) => return out.print(&text::text(report, args.notes)),
+        (Format::Concise, ..) => out.print_each(&report.rows, |row| row.finding.concise()),
+        (Format::Github, ..) => {
+            out.print_each(&report.rows, |row| ci::annotation(&row.finding, repository))
+        }
     };
     // A program reads these forms from stdout, so their summary goes to stderr.
-    written.and(Stream::Err.print(&text::closing(report, Stream::Err)))
+    written.and(Stream::Err.print(&text::closing(report, true, Stream::Err)))
 }

@@ -13,7 +13,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::check::known::Known;
+use self::fix::record::Step;
+use self::fix::{Planner, Withheld};
+use crate::check::known::{Known, digest_in};
 use crate::check::{Finding, Profile, Severity};
 use crate::exit::Answer;
 use crate::format::count;
@@ -21,8 +23,8 @@ use crate::fs::{Files, paths};
 use crate::git::Snapshot;
 use crate::output::{Gate, Unmeasured};
 use crate::rules::reading::FILE_UNREADABLE;
-use crate::runner::Runner;
 use crate::runner::since::Since;
+use crate::runner::{Results, Runner};
 use crate::scope::config::{self, Config};
 use crate::scope::{Scope, Selection};
 use crate::standards::REGISTRY;
@@ -42,6 +44,20 @@ pub struct Request<'a> {
     pub fix: bool,
     /// Work the fixes out, and write nothing.
     pub diff: bool,
+    pub unsafe_fixes: bool,
+}
+
+/// A finding, with its fix.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// Whether its changes are made only with `--unsafe-fixes`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unsafe_fix: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Step>,
 }
 
 /// The report, and the JSON record.
@@ -51,7 +67,8 @@ pub struct Report {
     pub root: String,
     pub skills: usize,
     pub profiles: BTreeSet<&'static str>,
-    pub findings: Vec<Finding>,
+    #[serde(rename = "findings")]
+    pub rows: Vec<Row>,
     /// Silenced by `allow` comments.
     pub suppressed: usize,
     /// Left out because the baseline or the earlier commit has them.
@@ -65,6 +82,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.rows.iter().map(|row| &row.finding)
+    }
+
     /// An error fails the gate, and when it is `strict` so does a warning.
     pub fn gate(&self, strict: bool) -> Gate<'_> {
         let least = if strict {
@@ -73,42 +94,43 @@ impl Report {
             Severity::Error
         };
         Gate {
-            failed: self
-                .findings
-                .iter()
-                .any(|finding| finding.severity >= least),
+            failed: self.findings().any(|finding| finding.severity >= least),
             unmeasured: &self.unmeasured,
         }
     }
 }
 
-pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
+/// Makes the fixes that are asked for. The report is that of a fresh run after them.
+pub fn run(scope: &mut Scope, request: &Request<'_>) -> Answer<Report> {
+    if !request.fix && !request.diff {
+        return check(scope, request, &Withheld::new());
+    }
+    let known = known_findings(scope, &mut scope.select()?, request)?;
+    let planner = Planner {
+        scope,
+        profile: request.profile,
+        known: &known,
+        takes_unsafe: request.unsafe_fixes,
+    };
+    let plan = planner.plan()?;
+    if request.diff {
+        let diff = Some(fix::patch::of(&plan, scope));
+        let report = check(scope, request, &plan.withheld)?;
+        return Ok(Report { diff, ..report });
+    }
+    let written = fix::write::all(&plan, scope)?;
+    scope.files = Arc::new(scope.files.read_afresh());
+    let mut report = check(scope, request, &plan.withheld)?;
+    report.fixed = written.fixed;
+    report.unmeasured.extend(written.left);
+    Ok(report)
+}
+
+fn check(scope: &Scope, request: &Request<'_>, withheld: &Withheld) -> Answer<Report> {
     let mut selection = scope.select()?;
     let known = known_findings(scope, &mut selection, request)?;
-    let runner = Runner::new(
-        scope,
-        &selection.configs,
-        &selection.workspace,
-        request.profile,
-        &known,
-    );
-
-    let mut items = runner.check_each();
-    let with_fixes = items.iter().filter(|item| !item.outcome.fixes.is_empty());
-    let fixable: Vec<_> = with_fixes.map(|item| item.locations).collect();
-    let diff = request
-        .diff
-        .then(|| fix::diff(&fix::plan(&runner, &fixable), scope));
-    let mut fixed = Vec::new();
-    if request.fix && !request.diff && !fixable.is_empty() {
-        let names = runner.names_of(&fixable);
-        fixed = fix::write(&fix::plan(&runner, &fixable), scope)?;
-        // A name that a fix brings to light bears on the other skills too.
-        if runner.names_of(&fixable) != names {
-            items = runner.check_each();
-        }
-    }
-    let mut results = runner.finish(items, !fixed.is_empty());
+    let (configs, workspace) = (&selection.configs, &selection.workspace);
+    let mut results = Runner::new(scope, configs, workspace, request.profile, &known).run();
     // No profile ran, so there was no other kind of item to judge either.
     if results.profiles.is_empty() {
         scope.require_skills(&selection)?;
@@ -135,6 +157,7 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
     gaps.particular
         .retain(|gap| Some(gap) != of_search.as_ref());
     unmeasured.merge(gaps);
+    let rows = take_rows(&mut results, withheld, scope);
     unmeasured.merge(results.unmeasured);
     unmeasured.dedup();
     Ok(Report {
@@ -142,13 +165,34 @@ pub fn run(scope: &Scope, request: &Request<'_>) -> Answer<Report> {
         root: paths::show(&scope.cwd),
         skills: results.skills,
         profiles: results.profiles,
-        findings: results.findings,
+        rows,
         suppressed: results.suppressed,
         known: results.known,
-        fixed,
+        fixed: Vec::new(),
         unmeasured,
-        diff,
+        diff: None,
     })
+}
+
+/// Each finding with its fix. Of one that was `withheld`, the results say why.
+fn take_rows(results: &mut Results, withheld: &Withheld, scope: &Scope) -> Vec<Row> {
+    let mut steps = fix::record::steps(&results.fixes, scope);
+    let mut rows = Vec::with_capacity(results.findings.len());
+    for mut finding in std::mem::take(&mut results.findings) {
+        let mut changes = steps.remove(&finding.fingerprint).unwrap_or_default();
+        if let Some(reason) = withheld.get(digest_in(&finding.fingerprint)) {
+            let sentence = format!("--fix leaves {} to you: {reason}.", finding.place());
+            results.unmeasured.push(sentence);
+            finding.fixable = false;
+            changes.clear();
+        }
+        rows.push(Row {
+            unsafe_fix: !finding.fixable && !changes.is_empty(),
+            finding,
+            changes,
+        });
+    }
+    rows
 }
 
 fn describe_unreferenced(files: &BTreeSet<String>) -> Option<String> {

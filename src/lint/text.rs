@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use owo_colors::OwoColorize;
 
-use super::{Report, source_line};
+use super::{Report, Row, source_line};
 use crate::check::{Finding, Severity};
 use crate::format::{count, thousands};
 use crate::output::{Stream, escape, wrap};
@@ -19,24 +19,30 @@ const DEFAULT_WIDTH: usize = 140;
 /// What source lines are indented by.
 const SOURCE_INDENT: &str = "  ";
 
-/// The findings in full, rule by rule, and the summary.
-pub fn text(report: &Report) -> String {
+/// The findings in full, rule by rule, and the summary. Notes are only counted, unless it is
+/// asked `with_notes`.
+pub fn text(report: &Report, with_notes: bool) -> String {
     let width = Stream::Out.width();
-    let mut groups: BTreeMap<(Severity, Reverse<&str>), Vec<&Finding>> = BTreeMap::new();
-    for finding in &report.findings {
-        let key = (finding.severity, Reverse(finding.rule));
-        groups.entry(key).or_default().push(finding);
+    let mut groups: BTreeMap<(Severity, Reverse<&str>), Vec<&Row>> = BTreeMap::new();
+    for row in &report.rows {
+        let Finding { severity, rule, .. } = row.finding;
+        if with_notes || severity > Severity::Note {
+            groups
+                .entry((severity, Reverse(rule)))
+                .or_default()
+                .push(row);
+        }
     }
     let mut out = String::new();
     // The most severe come last, where a terminal leaves them in view.
     for ((_, Reverse(rule)), group) in groups {
         out += &folded(rule, &group, width);
     }
-    out + &closing(report, Stream::Out)
+    out + &closing(report, with_notes, Stream::Out)
 }
 
 /// The findings of one rule. Many with one message are shown once, and so leave room for others.
-fn folded(rule: &str, group: &[&Finding], width: Option<usize>) -> String {
+fn folded(rule: &str, group: &[&Row], width: Option<usize>) -> String {
     let mut entries = by_cause(group);
     // A single finding is never left out: "and 1 more" would save nothing.
     let mut left_out = Vec::new();
@@ -52,40 +58,41 @@ fn folded(rule: &str, group: &[&Finding], width: Option<usize>) -> String {
 }
 
 /// Each long run of one message, the longest first, and then every other finding alone.
-fn by_cause<'a>(group: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
-    let mut alike: HashMap<&str, Vec<&Finding>> = HashMap::new();
-    for finding in group {
-        let message = &finding.message.text;
-        alike.entry(message).or_default().push(finding);
+fn by_cause<'a>(group: &[&'a Row]) -> Vec<Vec<&'a Row>> {
+    let mut alike: HashMap<&str, Vec<&Row>> = HashMap::new();
+    for row in group {
+        let message = &row.finding.message.text;
+        alike.entry(message).or_default().push(row);
     }
     let mut entries = Vec::new();
-    for findings in alike.into_values() {
-        if findings.len() > SHOWN_IN_FULL + 1 {
-            entries.push(findings);
+    for rows in alike.into_values() {
+        if rows.len() > SHOWN_IN_FULL + 1 {
+            entries.push(rows);
         } else {
-            entries.extend(findings.into_iter().map(|finding| vec![finding]));
+            entries.extend(rows.into_iter().map(|row| vec![row]));
         }
     }
     entries.sort_by_key(|entry| {
-        let first: &Finding = entry[0];
+        let first = &entry[0].finding;
         (Reverse(entry.len()), first.order(), &first.fingerprint)
     });
     entries
 }
 
-fn and_more(what: &str, left_out: &[&Finding], width: Option<usize>) -> String {
+fn and_more(what: &str, left_out: &[&Row], width: Option<usize>) -> String {
     if left_out.is_empty() {
         return String::new();
     }
     let more = thousands(left_out.len());
-    let files: HashSet<&str> = left_out.iter().map(|finding| &*finding.path).collect();
+    let files: HashSet<&str> = left_out.iter().map(|row| &*row.finding.path).collect();
     let files = count(files.len(), "file");
     let line = format!("… and {more} more of {what}, in {files}. --format concise lists them all.");
     wrap(&line, width, "", "  ") + "\n"
 }
 
 /// The message, the place, the source line and the fix.
-fn in_full(finding: &Finding, width: Option<usize>) -> String {
+fn in_full(row: &Row, width: Option<usize>) -> String {
+    let finding = &row.finding;
     let message = finding.message.to_string();
     let headline = format!("{}: {}", finding.label(), escape::line(&message));
     let mut out = wrap(&headline, width, "", "  ");
@@ -98,6 +105,8 @@ fn in_full(finding: &Finding, width: Option<usize>) -> String {
     let mut fix = escape::line(&finding.fix);
     if finding.fixable {
         fix += " --fix does this.";
+    } else if row.unsafe_fix {
+        fix += " --fix --unsafe-fixes does this.";
     }
     out += &wrap(&fix, width, &format!("  {} ", "fix:".bold()), "       ");
     out + "\n"
@@ -119,25 +128,39 @@ pub fn recorded(report: &Report, baseline: &str) -> String {
 }
 
 /// The files that were fixed, the summary, and what was not measured.
-pub fn closing(report: &Report, stream: Stream) -> String {
+pub fn closing(report: &Report, with_notes: bool, stream: Stream) -> String {
     let mut out = String::new();
     for path in &report.fixed {
         out += &format!("{} {}\n", "Fixed".green(), escape::line(path));
     }
-    out += &wrap(&summary(report), stream.width(), "", "");
+    out += &wrap(&summary(report, with_notes), stream.width(), "", "");
     out + &report.unmeasured.text(GIST, stream)
 }
 
-fn summary(report: &Report) -> String {
-    let findings = &report.findings;
+fn summary(report: &Report, with_notes: bool) -> String {
     let skills = count(report.skills, "skill");
     let profiles: Vec<&str> = report.profiles.iter().copied().collect();
     let profiles = profiles.join(", ");
-    let mut summary = format!("{} in {skills} ({profiles}).", tally(findings).bold());
-    let fixable = findings.iter().filter(|finding| finding.fixable).count();
-    if fixable > 0 {
-        summary += &format!(" {fixable} can be fixed with --fix.");
+    let mut summary = format!("{} in {skills} ({profiles}).", tally(report).bold());
+    if !with_notes
+        && report
+            .findings()
+            .any(|finding| finding.severity == Severity::Note)
+    {
+        summary += " --notes shows the notes.";
     }
+    let safe = report.findings().filter(|finding| finding.fixable).count();
+    summary += &match (
+        safe,
+        report.rows.iter().filter(|row| row.unsafe_fix).count(),
+    ) {
+        (0, 0) => String::new(),
+        (_, 0) => format!(" {safe} can be fixed with --fix."),
+        (0, others) => format!(" {others} can be fixed with --fix --unsafe-fixes."),
+        (_, others) => {
+            format!(" {safe} can be fixed with --fix, and {others} more with --unsafe-fixes.")
+        }
+    };
     if report.known > 0 {
         summary += &format!(" {} already known.", report.known);
     }
@@ -148,11 +171,16 @@ fn summary(report: &Report) -> String {
 }
 
 /// `2 errors, 1 warning, 0 notes`.
-fn tally(findings: &[Finding]) -> String {
-    if findings.is_empty() {
+fn tally(report: &Report) -> String {
+    if report.rows.is_empty() {
         return "No findings".to_owned();
     }
+    let among = |severity| {
+        report
+            .findings()
+            .filter(move |finding| finding.severity == severity)
+    };
     [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| count(severity.among(findings), severity.name()))
+        .map(|severity| count(among(severity).count(), severity.name()))
         .join(", ")
 }

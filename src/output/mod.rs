@@ -84,6 +84,11 @@ pub fn json_if(wanted: bool, record: &impl Serialize) -> io::Result<()> {
     if wanted { json(record) } else { Ok(()) }
 }
 
+/// The short help, on stdout.
+pub fn help(command: &mut clap::Command) -> io::Result<()> {
+    command.print_help()
+}
+
 /// Help, the version, or what is wrong with the arguments.
 pub fn usage(error: &clap::Error) -> io::Result<()> {
     error.print()

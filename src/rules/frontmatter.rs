@@ -91,7 +91,7 @@ pub static FRONTMATTER_MISPLACED: Rule = Rule {
     summary: "The frontmatter is not where loaders look for it",
     should_be: "The frontmatter stands first, between two lines of `---`",
     explanation: "It must open on the first line with `---` alone, and be closed. A blank line or a comment above \
-        it makes it part of the body. `--fix` drops blank lines, unless that would bring a key such as \
+        it makes it part of the body. `--fix` drops blank lines; that is unsafe where it brings a key such as \
         `allowed-tools` into force.",
     source: LOADERS,
     evidence: Verified,
@@ -108,12 +108,8 @@ pub static FRONTMATTER_MISPLACED: Rule = Rule {
     check: |cx| suited(cx, misplaced(cx)),
 };
 
-/// A command still runs when it is typed, so its hits are warnings. `--fix` rewrites only skills,
-/// since it knows only their powers.
-pub(super) fn suited(cx: &Context<'_>, mut found: Vec<Hit>) -> Vec<Hit> {
-    if !cx.item.location.is_skill() {
-        found.iter_mut().for_each(|hit| hit.edits.clear());
-    }
+/// A command still runs when it is typed, so its hits are warnings.
+pub(super) fn suited(cx: &Context<'_>, found: Vec<Hit>) -> Vec<Hit> {
     hits(
         found
             .into_iter()
@@ -146,7 +142,7 @@ fn misplaced(cx: &Context<'_>) -> Vec<Hit> {
             frontmatter_fixes::drop_blank_lines(&body.text, *opener),
         ),
         FrontmatterError::GluedOpener | FrontmatterError::NoCloser => {
-            (body.text.find("---").unwrap_or(0), Fix::ByHand)
+            (body.text.find("---").unwrap_or(0), Vec::new())
         }
         _ => return Vec::new(),
     };
@@ -157,7 +153,7 @@ fn misplaced(cx: &Context<'_>) -> Vec<Hit> {
         error.remedy(&body.text),
     );
     vec![cx.with_outcome(
-        hit.with_fix(fix),
+        hit.with_edits(fix),
         CauseKind::Frontmatter,
         cx.without_fields(),
     )]
@@ -186,7 +182,7 @@ pub static FRONTMATTER_INVALID: Rule = Rule {
 fn invalid(cx: &Context<'_>) -> Vec<Hit> {
     match own_error(cx.body) {
         Some(error @ FrontmatterError::Invalid(cause)) if !cause.past_limit => {
-            let hit = yaml_hit(cx.body, error, error.to_string());
+            let hit = yaml_hit(cx.body, error, error.to_string(), false);
             vec![cx.with_outcome(hit, CauseKind::Frontmatter, cx.without_fields())]
         }
         _ => Vec::new(),
@@ -228,15 +224,21 @@ fn needs_repair(cx: &Context<'_>) -> Vec<Hit> {
     let is_for_claude_code = *cx.agent == claude_code::AGENT
         && cx.item.location.plugin().is_some()
         && !cx.item.names().is_under_marketplace();
-    vec![yaml_hit(cx.body, error, format!("{error}; {outcome}")).note_if(is_for_claude_code)]
+    vec![yaml_hit(
+        cx.body,
+        error,
+        format!("{error}; {outcome}"),
+        is_for_claude_code,
+    )]
 }
 
-fn yaml_hit(body: &Document, error: &FrontmatterError, message: String) -> Hit {
+fn yaml_hit(body: &Document, error: &FrontmatterError, message: String, is_harmless: bool) -> Hit {
     let span = error.offset()..body.text.ceil_char_boundary(error.offset() + 1);
     Hit::new(body, span, message, error.remedy(&body.text))
         .about("frontmatter")
         .because(CauseKind::Frontmatter)
-        .with_fix(frontmatter_fixes::quote_values(&body.text))
+        .note_if(is_harmless)
+        .with_edits(frontmatter_fixes::quote_values(&body.text))
 }
 
 pub static DESCRIPTION_CUT: Rule = Rule {
@@ -353,7 +355,7 @@ pub(super) fn comment_cut(cx: &Context<'_>, key: &str) -> Option<Hit> {
         "Put the whole value in quotes.",
     );
     let does = format!("reads the {key} as \"{}\"", ending(kept));
-    Some(hit.so(cx.agent, does).about(key).with_fix(fix))
+    Some(hit.so(cx.agent, does).about(key).with_edits(fix))
 }
 
 /// Whether a comment was meant as one. `gap` is the white space between it and the `kept` text.

@@ -2,18 +2,15 @@
 
 use super::frontmatter::LISTED_KEYS;
 use crate::agent::{claude_code, specification};
-use crate::check::Fix;
 use crate::syntax::Span;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::frontmatter::{Frontmatter, FrontmatterError, STRICT};
 use crate::syntax::key_line::KeyLine;
 use crate::syntax::text::{self, BOM};
-use crate::syntax::yaml::{self, Node, Value};
+use crate::syntax::yaml::{self, Node};
 
 /// The most values that one fix quotes. Each costs a parse.
 const MOST_VALUES: usize = 32;
-/// The most nodes of one value that are compared, since aliases can make a small file a vast tree.
-const MOST_NODES: usize = 10_000;
 /// The hint is only shown, and brackets are how its authors write an argument.
 const HINT: &str = "argument-hint";
 /// The keys that hold words for a reader, where a colon after the first word starts no map.
@@ -27,23 +24,23 @@ const PROSE_KEYS: [&str; 5] = [
 /// The keys that hold a map, and never text.
 const MAP_KEYS: [&str; 2] = ["metadata", "hooks"];
 
-pub fn drop_bom(source: &str) -> Fix {
+pub fn drop_bom(source: &str) -> Vec<Edit> {
     delete_above_opener(source, 0..BOM.len_utf8())
 }
 
 /// Removes what stands above the opener, if that is only blank lines.
-pub fn drop_blank_lines(source: &str, opener: usize) -> Fix {
+pub fn drop_blank_lines(source: &str, opener: usize) -> Vec<Edit> {
     let above = text::past_bom(source)..opener;
     match source.get(above.clone()) {
         Some(lines) if lines.trim().is_empty() && lines.ends_with('\n') => {
             delete_above_opener(source, above)
         }
-        _ => Fix::ByHand,
+        _ => Vec::new(),
     }
 }
 
 /// Deletes `span`, if some loader then reads the fields.
-fn delete_above_opener(source: &str, span: Span) -> Fix {
+fn delete_above_opener(source: &str, span: Span) -> Vec<Edit> {
     let edits = vec![Edit {
         span,
         with: String::new(),
@@ -53,22 +50,22 @@ fn delete_above_opener(source: &str, span: Span) -> Fix {
     let drops_only_bom = source.strip_prefix(BOM) == Some(&result) && !result.starts_with(BOM);
     let lenient = &specification::ANY_LOADER.frontmatter;
     if drops_only_bom || Frontmatter::read(&result, lenient).is_read() {
-        unless_powers_change(source, &result, edits)
+        edits
     } else {
-        Fix::ByHand
+        Vec::new()
     }
 }
 
 /// Quotes a value with the comment that cuts it short, if that cannot have been meant as one.
-pub fn quote_cut_value(source: &str, value: Span) -> Fix {
+pub fn quote_cut_value(source: &str, value: Span) -> Vec<Edit> {
     if may_hold_comment(&source[value.clone()]) {
-        return Fix::ByHand;
+        return Vec::new();
     }
     if_valid(source, vec![quoting(source, value)])
 }
 
 /// Quotes each value that the parser trips on, if that makes the whole valid.
-pub fn quote_values(source: &str) -> Fix {
+pub fn quote_values(source: &str) -> Vec<Edit> {
     let block = Frontmatter::locate(source, &STRICT).block;
     let mut edits: Vec<Edit> = Vec::new();
     for _ in 0..MOST_VALUES {
@@ -87,7 +84,7 @@ pub fn quote_values(source: &str) -> Fix {
     drop_needless(source, &mut edits);
     match keeping_listed_text(source, edits) {
         Some(edits) => if_valid(source, edits),
-        None => Fix::ByHand,
+        None => Vec::new(),
     }
 }
 
@@ -232,56 +229,10 @@ fn looks_like_key(line: &str) -> bool {
         .is_some_and(|(key, _)| !key.trim().contains(' '))
 }
 
-/// `edits` as a fix, if they leave valid YAML.
-fn if_valid(source: &str, edits: Vec<Edit>) -> Fix {
-    let result = edit::apply(source, &edits);
-    if edits.is_empty() || !Frontmatter::read(&result, &STRICT).is_read() {
-        return Fix::ByHand;
+/// The `edits`, if they leave valid YAML.
+fn if_valid(source: &str, mut edits: Vec<Edit>) -> Vec<Edit> {
+    if !Frontmatter::read(&edit::apply(source, &edits), &STRICT).is_read() {
+        edits.clear();
     }
-    unless_powers_change(source, &result, edits)
-}
-
-fn unless_powers_change(before: &str, after: &str, edits: Vec<Edit>) -> Fix {
-    if same_powers(before, after) {
-        Fix::Edits(edits)
-    } else {
-        Fix::Withheld
-    }
-}
-
-/// Whether Claude Code lets the skill do the same things in both texts.
-pub fn same_powers(before: &str, after: &str) -> bool {
-    let before = Frontmatter::read(before, &claude_code::AGENT.frontmatter);
-    let after = Frontmatter::read(after, &claude_code::AGENT.frontmatter);
-    for key in claude_code::POWER_KEYS {
-        let mut nodes_left = MOST_NODES;
-        let is_same = match (before.get(key), after.get(key)) {
-            (Some(old), Some(new)) => same_value(old, new, &mut nodes_left),
-            (None, None) => true,
-            _ => false,
-        };
-        if !is_same {
-            return false;
-        }
-    }
-    true
-}
-
-/// Values that are too large to compare count as different.
-fn same_value(old: &Node, new: &Node, nodes_left: &mut usize) -> bool {
-    if *nodes_left == 0 {
-        return false;
-    }
-    *nodes_left -= 1;
-    match (old.value(), new.value()) {
-        (Value::List(old), Value::List(new)) if old.len() == new.len() => {
-            std::iter::zip(old, new).all(|(old, new)| same_value(old, new, nodes_left))
-        }
-        (Value::Map(old), Value::Map(new)) if old.len() == new.len() => std::iter::zip(old, new)
-            .all(|((old_key, old), (new_key, new))| {
-                same_value(old_key, new_key, nodes_left) && same_value(old, new, nodes_left)
-            }),
-        (Value::Null, Value::Null) => true,
-        _ => old.scalar().is_some() && old.scalar() == new.scalar(),
-    }
+    edits
 }

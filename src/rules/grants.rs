@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::prelude::*;
 use super::subagents;
-use crate::agent::claude_code::grants::{self, Flaw, Grant};
+use crate::agent::claude_code::grants::{self, BASH, Flaw, Grant};
 use crate::agent::claude_code::subagents::TOOLS;
 
 /// How many characters of a grant a message shows.
@@ -51,7 +51,9 @@ fn broken_grants(cx: &Context<'_>) -> Vec<Hit> {
             let (consequence, remedy) = explain(&flaw, grant);
             let is_covered = !matches!(flaw, Flaw::DetachedPattern)
                 && whole.contains(&grants::tool_of(&grant.text).to_lowercase());
-            found.push(hit(cx.body, grant, consequence, remedy).note_if(is_covered));
+            let edit = mend(cx.body, &flaw, grant, declared.get(index + 1));
+            let hit = hit(cx.body, grant, consequence, remedy).with_edits(edit);
+            found.push(hit.note_if(is_covered));
         }
     }
     found.extend(short_server_names(cx, &declared));
@@ -92,10 +94,7 @@ fn explain(flaw: &Flaw, grant: &Grant) -> (&'static str, String) {
             "matches only a program with a colon in its name, so the user is still asked",
             format!(
                 "Write the command as it is typed, with spaces: `{}`.",
-                clip(
-                    &grant.text.replace(": ", " ").replace(':', " "),
-                    GRANT_SHOWN
-                )
+                clip(&with_spaces(&grant.text), GRANT_SHOWN)
             ),
         ),
         Flaw::StarBeforeColon => (
@@ -111,6 +110,48 @@ fn explain(flaw: &Flaw, grant: &Grant) -> (&'static str, String) {
             format!("Write `${{CLAUDE_SKILL_DIR}}` or `${{CLAUDE_PLUGIN_ROOT}}`, not `{written}`."),
         ),
     }
+}
+
+/// The edit for a `flaw` that has one cure. `next` is the grant that follows.
+fn mend(body: &Document, flaw: &Flaw, grant: &Grant, next: Option<&Grant>) -> Option<Edit> {
+    let text = &grant.text;
+    let pattern = grant.command_pattern().unwrap_or_default();
+    let mended = match flaw {
+        Flaw::LetterCase(tool) => text.replacen(grants::tool_of(text), tool, 1),
+        Flaw::DetachedPattern => {
+            let gap = grant.span.end..next?.span.start;
+            let is_spaces = body.text.get(gap.clone())?.bytes().all(|byte| byte == b' ');
+            return is_spaces.then(|| Edit::new(gap, ""));
+        }
+        Flaw::ColonInProgram => {
+            // A later colon may be the command's own, as in `npm run test:unit`.
+            let has_one = pattern.trim_end_matches(":*").matches(':').count() == 1;
+            let is_sure = has_one && !pattern.contains("://") && !pattern.contains("*,");
+            is_sure.then(|| with_spaces(text))?
+        }
+        Flaw::SeveralCommands => {
+            let patterns: Vec<&str> = pattern.split(',').map(str::trim).collect();
+            let is_list = patterns
+                .iter()
+                .all(|one| one.ends_with('*') && !one.contains(['|', '&']));
+            is_list.then(|| format!("{BASH}({})", patterns.join(&format!("), {BASH}("))))?
+        }
+        Flaw::PartialWord if pattern != ":*" => format!("{}*)", text.strip_suffix(":*)")?),
+        Flaw::Placeholder(written) => {
+            text.replace(written, &format!("${{{}}}", written.strip_prefix('$')?))
+        }
+        _ => return None,
+    };
+    rewrite(body, grant, &mended)
+}
+
+fn with_spaces(grant: &str) -> String {
+    grant.replace(": ", " ").replace(':', " ")
+}
+
+/// The edit that puts `new` for a `grant`, unless escapes hide where that is written.
+pub(super) fn rewrite(body: &Document, grant: &Grant, new: &str) -> Option<Edit> {
+    (body.slice(&grant.span) == grant.text).then(|| Edit::new(grant.span.clone(), new))
 }
 
 /// The first grant for each of the plugin's own servers that lacks the plugin's prefix.
@@ -130,7 +171,14 @@ fn short_server_names(cx: &Context<'_>, declared: &[Grant]) -> Vec<Hit> {
         {
             let consequence = "misses the plugin's own server, whose tools have a longer name";
             let remedy = format!("Write `mcp__{full_name}` for `mcp__{server}`, in each grant.");
-            found.push(hit(cx.body, grant, consequence, remedy));
+            let (short, full) = (format!("mcp__{server}"), format!("mcp__{full_name}"));
+            let edits = declared
+                .iter()
+                .filter(|grant| grant.mcp_server() == Some(&server))
+                .filter_map(|grant| {
+                    rewrite(cx.body, grant, &grant.text.replacen(&short, &full, 1))
+                });
+            found.push(hit(cx.body, grant, consequence, remedy).with_edits(edits));
         }
     }
     found

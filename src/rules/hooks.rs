@@ -1,5 +1,6 @@
 //! Hooks that never fire, in a skill's frontmatter or in a plugin's files.
 
+use super::hook_fixes;
 use super::path_refs::PATH_SHOWN;
 use super::prelude::*;
 use super::scripts::{self, Bases, SCRIPT_NOT_FOUND};
@@ -26,11 +27,24 @@ pub fn script_faults(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
                 plugin: command.plugin.as_deref(),
                 ..Bases::of(cx.item)
             };
-            let runs = scripts::runs_in_hook(shell, &command.span);
-            found.extend(
-                runs.iter()
-                    .filter_map(|run| scripts::fault(&cx.body.path, run, &bases)),
-            );
+            for run in scripts::runs_in_hook(shell) {
+                let place = |right_path: &str| {
+                    let edit = match command.has_arguments {
+                        true => Edit::within(
+                            &command.text,
+                            &(0..command.text.len()),
+                            &run.path,
+                            right_path,
+                        ),
+                        false => Some(Edit::new(run.span.clone(), format!("\"{right_path}\""))),
+                    };
+                    Vec::from_iter(hook_fixes::in_command(cx, &command.span, edit.as_slice()))
+                };
+                if let Some((rule, hit)) = scripts::fault(&cx.body.path, &run, &bases, &place) {
+                    let span = command.span.clone();
+                    found.push((rule, Hit { span, ..hit }));
+                }
+            }
         }
     }
     hits(
@@ -107,7 +121,13 @@ fn ignored_hooks(cx: &Context<'_>) -> Vec<Hit> {
             ));
         }
     }
-    found
+    hits(found.into_iter().map(|hit| with_fix(cx, hit)))
+}
+
+/// A hit on the item's hooks, with its fix if it has one.
+pub fn with_fix(cx: &Context<'_>, hit: Hit) -> Hit {
+    let edit = hook_fixes::at(cx, &hit.span);
+    hit.with_edits(edit)
 }
 
 /// The cause as a clause, and the fix.
@@ -215,24 +235,43 @@ pub static HOOK_UNQUOTED: Rule = Rule {
 /// It is a habit of the whole file, and is reported once.
 fn unquoted_roots(cx: &Context<'_>) -> Vec<Hit> {
     let commands = cx.item.hooks().commands.iter();
-    let mut unquoted =
-        commands.filter(|command| unfilled_path(command).is_none() && splits_at_space(command));
-    let Some(first) = unquoted.next() else {
+    let unquoted: Vec<&HookCommand> = commands
+        .filter(|command| unfilled_path(command).is_none() && bare_roots(command).next().is_some())
+        .collect();
+    let [first, others @ ..] = &unquoted[..] else {
         return Vec::new();
     };
     let message = "the plugin's root is not quoted, so the hook fails wherever it holds a space";
     let mut remedy = "Put double quotes around the whole path.".to_owned();
-    if let others @ 1.. = unquoted.count() {
-        remedy += &format!(" Do the same in {} here.", count(others, "other command"));
+    if !others.is_empty() {
+        remedy += &format!(
+            " Do the same in {} here.",
+            count(others.len(), "other command")
+        );
     }
     let hit = Hit::new(cx.body, first.span.clone(), message, remedy).about(&first.text);
-    vec![hit.note_if(cx.item.kind().is_markdown())]
+    let edits = unquoted.iter().filter_map(|command| {
+        let quoted: Vec<Edit> = bare_roots(command)
+            .map(|root| quote(&command.text, root))
+            .collect();
+        hook_fixes::in_command(cx, &command.span, &quoted)
+    });
+    vec![hit.with_edits(edits).note_if(cx.item.kind().is_markdown())]
 }
 
-fn splits_at_space(command: &HookCommand) -> bool {
-    let mut constructs = command.shell.iter().flat_map(|shell| &shell.constructs);
-    constructs.any(|construct| {
+/// Where the command has the plugin's root outside quotes.
+fn bare_roots(command: &HookCommand) -> impl Iterator<Item = &Span> {
+    let constructs = command.shell.iter().flat_map(|shell| &shell.constructs);
+    let bare = constructs.filter(|construct| {
         let name = command.text[construct.span.clone()].trim_start_matches(['$', '{']);
         name.starts_with(PLUGIN_ROOT) && construct.in_argument && !construct.is_quoted
-    })
+    });
+    bare.map(|construct| &construct.span)
+}
+
+/// Quotes the variable at `root` and the plain path after it. A glob stays outside.
+fn quote(command: &str, root: &Span) -> Edit {
+    let rest = command[root.end..].trim_start_matches(references::is_path_character);
+    let path = root.start..command.len() - rest.len();
+    Edit::new(path.clone(), format!("\"{}\"", &command[path]))
 }

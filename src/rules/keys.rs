@@ -2,7 +2,7 @@
 
 use super::names::NAME_MISSING;
 use super::prelude::*;
-use crate::agent::claude_code::subagents::{IGNORED_IN_PLUGINS, TOOLS};
+use crate::agent::claude_code::subagents::{self, IGNORED_IN_PLUGINS, TOOLS};
 use crate::agent::claude_code::{self, MANUAL_SWITCH};
 use crate::agent::keys::Key;
 use crate::agent::{RepeatedKeys, specification};
@@ -85,10 +85,27 @@ fn misspelled(cx: &Context<'_>) -> Vec<Hit> {
                  not set"
             );
             let hit = Hit::new(cx.body, span, message, format!("Spell it `{known}`."));
+            let hit = with_spelling(hit, cx.body, known);
             found.push(hit.note_if(asks_for_the_default(cx.body, written, known)));
         }
     }
     found
+}
+
+/// With the fix that gives its near miss the name of the `known` key, if that is no word of its own.
+pub(super) fn with_spelling(hit: Hit, body: &Document, known: &str) -> Hit {
+    const SHORTEST_SURE: usize = 8;
+    let mut misses = [&claude_code::KEYS[..], &subagents::KEYS[..]]
+        .into_iter()
+        .flat_map(|keys| near_misses(body, keys));
+    let edit = misses.find(|miss| miss.known == known).and_then(|miss| {
+        let (typed, meant) = (letters_of(miss.written), letters_of(known));
+        let is_sure = typed == meant
+            || (meant.len() >= SHORTEST_SURE && strsim::damerau_levenshtein(&typed, &meant) <= 2);
+        Edit::within(&body.text, &miss.span, miss.written, known).filter(|_| is_sure)
+    });
+    // A key that was ignored comes into force.
+    hit.with_edits(edit).unsafe_if(true)
 }
 
 /// Nothing is lost with a key that only says what holds without it.
@@ -117,8 +134,8 @@ fn ignored_in_subagent(cx: &Context<'_>) -> Vec<Hit> {
     let front = &cx.body.front;
     for (key, value) in front.pairs() {
         let name = key.scalar().unwrap_or_default();
-        let (message, remedy) = if letters_of(name) == "allowedtools" && front.get(TOOLS).is_none()
-        {
+        let stands_for_tools = letters_of(name) == "allowedtools" && front.get(TOOLS).is_none();
+        let (message, remedy) = if stands_for_tools {
             (
                 format!("`{name}` is ignored in a subagent, so it has every tool"),
                 "Name the key `tools`.",
@@ -132,7 +149,8 @@ fn ignored_in_subagent(cx: &Context<'_>) -> Vec<Hit> {
         } else {
             continue;
         };
-        found.push(Hit::new(cx.body, key.span.clone(), message, remedy));
+        let edit = Edit::within(&cx.body.text, &key.span, name, TOOLS).filter(|_| stands_for_tools);
+        found.push(Hit::new(cx.body, key.span.clone(), message, remedy).with_edits(edit));
     }
     found
 }

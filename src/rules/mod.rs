@@ -5,9 +5,10 @@ pub mod calls;
 pub mod description;
 pub mod expansion;
 pub mod frontmatter;
-pub mod frontmatter_fixes;
+mod frontmatter_fixes;
 pub mod grants;
 pub mod hidden;
+mod hook_fixes;
 pub mod hooks;
 pub mod keys;
 pub mod links;
@@ -30,9 +31,11 @@ pub mod prelude {
     pub use crate::check::Evidence::{Pattern, Verified};
     pub use crate::check::example::Part::*;
     pub use crate::check::{
-        Context, Fix, Hit, MARKDOWN, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS, hits,
+        Change, Context, Hit, MARKDOWN, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS,
+        first_with_all_fixes, hits,
     };
     pub use crate::format::{clip, count, thousands};
+    pub use crate::syntax::edit::Edit;
     pub use crate::syntax::{Document, Span, english, references};
     pub(crate) use crate::words;
     pub use crate::workspace::Kind;

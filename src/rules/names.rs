@@ -30,15 +30,34 @@ fn missing(cx: &Context<'_>) -> Vec<Hit> {
     }
     let usual = format!("Add `name: {}`.", cx.item.location.name());
     let remedy = keys::how_to_add(cx.body, "name", &usual);
+    let hit = cx.at_key("name", "the frontmatter declares no name", remedy);
+    let mut hit = match keys::near_miss_of(cx.body, "name") {
+        Some(_) => keys::with_spelling(hit, cx.body, "name"),
+        None => hit.with_edits(add_name(cx)),
+    };
     if cx.agent.is_real() {
-        let hit = cx.at_key("name", "the frontmatter declares no name", remedy);
         return vec![cx.with_outcome(hit, CauseKind::MissingName, cx.agent.without_fields)];
     }
-    let message = "the frontmatter declares no name, which the specification requires";
-    vec![
-        cx.at_key("name", message, remedy)
-            .because(CauseKind::MissingName),
-    ]
+    hit.message += ", which the specification requires";
+    vec![hit.because(CauseKind::MissingName)]
+}
+
+/// A line above the first key, with the name that the item's place gives it.
+fn add_name(cx: &Context<'_>) -> Option<Edit> {
+    let (body, name) = (cx.body, cx.item.location.name());
+    let start = body.front.pairs().first()?.0.span.start;
+    let line_end = if body.text[..start].ends_with("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    // The top of a plugin or of a repository has whatever name it was cloned under.
+    let is_sure = NameFormat::Specified.fault(&name).is_none()
+        && name.starts_with(char::is_alphabetic)
+        && !cx.item.location.is_plugin_root()
+        && cx.item.checkout() != Some(&cx.item.location.folder);
+    let can_be_added = body.front.get("name").is_none() && body.text[..start].ends_with('\n');
+    (is_sure && can_be_added).then(|| Edit::new(start..start, format!("name: {name}{line_end}")))
 }
 
 pub static NAME_FORMAT: Rule = Rule {

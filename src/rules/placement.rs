@@ -1,10 +1,11 @@
 //! Where the body is, and what it is called.
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::path_refs::PATH_SHOWN;
 use super::prelude::*;
-use crate::agent::{BODY, LOSES};
+use crate::agent::{BODY, LOSES, NameFormat};
 use crate::format;
 
 use crate::fs::paths;
@@ -50,8 +51,29 @@ fn misnamed(cx: &Context<'_>) -> Vec<Hit> {
         }
     }
     hit.remedy = format!("Move it to {folder}/SKILL.md.").into();
+    let hit = hit.with_changes(move_into_place(cx, &folder));
     let is_to_be_copied = english::words(&file).any(|word| english::is_any(word, &["template"]));
     vec![hit.note_if(is_to_be_copied)]
+}
+
+/// The rename that makes the file the body of `folder`, if no other file could be that.
+fn move_into_place(cx: &Context<'_>, folder: &str) -> Option<Change> {
+    let item = cx.item;
+    let listing = item.folders.list(item.folder()).ok()?;
+    let names = listing
+        .entries
+        .iter()
+        .map(|entry| paths::show(&entry.name).to_lowercase());
+    let mut to = PathBuf::from(BODY);
+    let is_free = if item.location.form == Form::Misnamed {
+        let is_rival = |name: &String| name.starts_with("skill.") || name.starts_with("skills.");
+        names.filter(is_rival).count() <= 1
+    } else {
+        to = Path::new(folder).join(BODY);
+        NameFormat::Specified.fault(folder).is_none()
+            && !names.into_iter().any(|name| name == folder)
+    };
+    (is_free && !item.location.file_is_link).then(|| Change::Rename(cx.body.path.clone(), to))
 }
 
 /// People write `commands/NAME/COMMAND.md` after the pattern of `SKILL.md`.
@@ -63,6 +85,9 @@ fn misnamed_command(cx: &Context<'_>) -> Option<Hit> {
     if cx.item.names().command(name).is_some() {
         return None;
     }
+    let to = cx.item.folder().with_file_name(format!("{name}.md"));
+    let is_free = !cx.item.workspace.exists(&to) && !cx.item.location.file_is_link;
+    let rename = is_free.then(|| Change::Rename(cx.body.path.clone(), to));
     let name = clip(name, PATH_SHOWN);
     let message = format!(
         "a command is named after its folder and its file, so this one is `{name}:COMMAND`, \
@@ -70,6 +95,7 @@ fn misnamed_command(cx: &Context<'_>) -> Option<Hit> {
     );
     Some(
         cx.at_top(message, format!("Move it to commands/{name}.md."))
+            .with_changes(rename)
             .warning_if(true),
     )
 }

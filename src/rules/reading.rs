@@ -166,5 +166,5 @@ fn bom(cx: &Context<'_>) -> Vec<Hit> {
         hit.effects.clear();
         hit = cx.for_agents(hit, |agent| !agent.tolerates.bom, LOSES);
     }
-    vec![hit.with_fix(frontmatter_fixes::drop_bom(&cx.body.text))]
+    vec![hit.with_edits(frontmatter_fixes::drop_bom(&cx.body.text))]
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::calls;
+use super::grants::rewrite;
 use super::prelude::*;
 use crate::agent::claude_code::grants::{self, BASH, Grant};
 use crate::agent::claude_code::subagents::{self, DENIED_TOOLS, PRELOADS, RETIRED_TOOLS, TOOLS};
@@ -20,8 +22,13 @@ pub fn unknown_tools(cx: &Context<'_>) -> Vec<Hit> {
         let name = grants::tool_of(&denied.text);
         if let Some(meant) = meant_tool(name).filter(|_| !is_known(name)) {
             let message = format!("no tool is named `{name}`, so the subagent keeps `{meant}`");
-            let hit = Hit::new(cx.body, denied.span, message, format!("Write `{meant}`."));
-            found.push(hit.warning_if(true));
+            let hit = Hit::new(
+                cx.body,
+                denied.span.clone(),
+                message,
+                format!("Write `{meant}`."),
+            );
+            found.push(hit.with_edits(respell(cx.body, &denied)).warning_if(true));
         }
     }
     found
@@ -79,9 +86,18 @@ fn missing_tools(cx: &Context<'_>) -> Option<Hit> {
         && real.is_empty()
         && first.starts_with(char::is_lowercase);
     Some(
-        hit.warning_if(!real.is_empty())
+        hit.with_edits(listed.iter().filter_map(|grant| respell(cx.body, grant)))
+            .warning_if(!real.is_empty())
             .note_if(is_harmless || is_for_copilot),
     )
+}
+
+/// The edit for a tool whose name is right but for its letter case and its marks.
+fn respell(body: &Document, grant: &Grant) -> Option<Edit> {
+    let name = grants::tool_of(&grant.text);
+    let meant = meant_tool(name).filter(|_| !is_known(name))?;
+    let is_same = subagents::as_the_tool_compares(name) == meant.to_lowercase();
+    rewrite(body, grant, &grant.text.replacen(name, meant, 1)).filter(|_| is_same)
 }
 
 /// The tool that `name` misspells.
@@ -114,21 +130,31 @@ fn skipped(cx: &Context<'_>, preload: &Grant) -> Option<Hit> {
     let file = names.plugin_skill(name).or_else(|| names.sibling(name));
     let file = file.or_else(|| Some(names.command(name)?.file.clone()));
     let shown = clip(&preload.text, NAMES_SHOWN);
+    let mut edit = None;
     let (cause, remedy) = match &file {
         Some(file) if claude_code::is_manual_only(&item.workspace.document(file).front) => (
             format!("`{shown}` sets `{MANUAL_SWITCH}`"),
-            "Remove that key from the skill, or tell the subagent to read its file.",
+            "Remove that key from the skill, or tell the subagent to read its file.".to_owned(),
         ),
-        None if !names.has_skill_or_command(name) && !is_from_elsewhere(cx, &preload.text) => (
-            format!("there is no skill `{shown}` here"),
-            "Correct the name, or add the skill. Write another plugin's as `PLUGIN:NAME`.",
-        ),
+        None if !names.has_skill_or_command(name) && !is_from_elsewhere(cx, &preload.text) => {
+            let mut remedy =
+                "Correct the name, or add the skill. Write another plugin's as `PLUGIN:NAME`."
+                    .to_owned();
+            if let Some(successor) = calls::renamed_to(item, Kind::Skill, name) {
+                let prefix = preload.text.strip_suffix(name).unwrap_or_default();
+                remedy = format!("It was renamed: write `{prefix}{successor}`.");
+                edit = rewrite(cx.body, preload, &format!("{prefix}{successor}"));
+            }
+            (format!("there is no skill `{shown}` here"), remedy)
+        }
         _ => return None,
     };
     let message = format!("{cause}, so the subagent starts without it and nothing says so");
     Some(Hit {
         is_guess: file.is_none(),
-        ..Hit::new(cx.body, preload.span.clone(), message, remedy).warning_if(true)
+        ..Hit::new(cx.body, preload.span.clone(), message, remedy)
+            .with_edits(edit)
+            .warning_if(true)
     })
 }
 

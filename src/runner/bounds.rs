@@ -57,19 +57,10 @@ impl<'a> Bounds<'a> {
                 }
             }
         }
-        let mut dropped = HashSet::new();
-        let mut files = Vec::new();
-        for finding in outcome
+        let dropped = outcome
             .findings
-            .extract_if(.., |finding| unreferenced.contains(&*finding.path))
-        {
-            files.push(finding.path.to_string());
-            dropped.insert(finding.fingerprint);
-        }
-        outcome
-            .fixes
-            .retain(|fix| !dropped.contains(&fix.fingerprint));
-        files
+            .extract_if(.., |finding| unreferenced.contains(&*finding.path));
+        dropped.map(|finding| finding.path.to_string()).collect()
     }
 
     fn drop_excluded(&self, own: &Location, outcome: &mut Outcome) {
@@ -85,35 +76,44 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    /// The finding stays, since an agent still reads the file.
+    /// Keeps the fixes of the findings that are left, where every file may be changed. The finding
+    /// stays, since an agent still reads the file.
     fn withhold_fixes(&self, skill: &[Location], outcome: &mut Outcome) {
-        let mut by_file = HashMap::new();
-        let mut withheld = HashMap::new();
-        for fix in std::mem::take(&mut outcome.fixes) {
-            let reason = by_file
-                .entry(fix.file.clone())
-                .or_insert_with(|| self.reason_to_leave(skill, &fix.file));
-            if let Some(reason) = *reason {
-                withheld.insert(fix.fingerprint, reason);
-            } else {
-                outcome.fixes.push(fix);
-            }
-        }
+        let mut offered = std::mem::take(&mut outcome.fixes);
+        let mut reasons = HashMap::new();
         let mut sentences = BTreeSet::new();
         for finding in &mut outcome.findings {
-            if let Some(reason) = withheld.get(&finding.fingerprint) {
+            let Some(fix) = offered.remove(&finding.fingerprint) else {
+                continue;
+            };
+            let objection = fix.changes.iter().find_map(|change| {
+                let reason = reasons
+                    .entry(change.file().to_owned())
+                    .or_insert_with_key(|file| self.reason_to_leave(skill, file));
+                Some((change.file(), (*reason)?))
+            });
+            if let Some((file, reason)) = objection {
+                let file = self
+                    .scope
+                    .show(&skill[0].folder.join(inside(&skill[0], file)));
+                sentences.insert(format!("--fix leaves {file} alone: {reason}."));
                 finding.fixable = false;
-                sentences.insert(format!("--fix leaves {} alone: {reason}.", finding.path));
+            } else {
+                outcome.fixes.insert(finding.fingerprint.clone(), fix);
             }
         }
         outcome.unmeasured.extend(sentences);
     }
 
-    /// Why `file`, which is in the skill's real folder, must not be rewritten.
+    /// Why `file` must not be changed.
     fn reason_to_leave(&self, skill: &[Location], file: &Path) -> Option<&'static str> {
         let own = &skill[0];
+        // Only a pending fix has put a file there, and where it came from was judged.
+        if !self.scope.files.is_file(file) {
+            return None;
+        }
         let real = Disk.real_path(file).unwrap_or_else(|_| file.to_owned());
-        let inside = file.strip_prefix(own.real_folder()).ok()?;
+        let inside = inside(own, file);
         let is_excluded = self.configs.excludes(&own.folder.join(inside))
             || self.configs.excludes(&real)
             || (real != file && self.configs.excludes_elsewhere(&real));
@@ -140,4 +140,9 @@ impl<'a> Bounds<'a> {
         // The skill was read at its own path, so patterns that cover all of it do not count.
         self.ignores.covers_below(folder, real) && !self.ignores.covers_below(folder, &own.file)
     }
+}
+
+/// The path of `file` from the item's folder, or the whole of it if it lies elsewhere.
+fn inside<'f>(item: &Location, file: &'f Path) -> &'f Path {
+    file.strip_prefix(item.real_folder()).unwrap_or(file)
 }

@@ -13,10 +13,9 @@ use rayon::prelude::*;
 use self::audience::{Audience, View};
 use self::bounds::Bounds;
 use crate::agent::Clash;
-use crate::check::engine::{Engine, Outcome, Subject};
+use crate::check::engine::{Engine, Fixes, Outcome, Subject};
 use crate::check::known::Known;
 use crate::check::{Finding, Profile};
-use crate::fs::Files;
 use crate::output::Unmeasured;
 use crate::resolve::names::{self, Claim, Rival};
 use crate::resolve::{self, Fate};
@@ -35,9 +34,9 @@ pub struct Runner<'a> {
 }
 
 /// What checking one item, at all of its locations, gave.
-pub struct Checked<'a> {
-    pub locations: &'a [Location],
-    pub outcome: Outcome,
+struct Checked<'a> {
+    locations: &'a [Location],
+    outcome: Outcome,
     /// False too for a file that no agent takes for a skill.
     is_skill: bool,
     profiles: Vec<&'static str>,
@@ -51,6 +50,7 @@ pub struct Results {
     pub skills: usize,
     pub profiles: BTreeSet<&'static str>,
     pub findings: Vec<Finding>,
+    pub fixes: Fixes,
     /// Silenced by `allow` comments.
     pub suppressed: usize,
     pub known: usize,
@@ -77,22 +77,11 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Checks each item by itself, and again each skill that then loses a name to a rival.
     pub fn run(&self) -> Results {
-        self.finish(self.check_each(), false)
-    }
-
-    /// Checks each item by itself. [`Runner::finish`] adds what they mean for each other.
-    pub fn check_each(&self) -> Vec<Checked<'a>> {
         // One item can cost a hundred others, so no thread takes a long run of them.
         let items = self.workspace.items().into_par_iter().with_max_len(1);
-        items
-            .map(|item| self.check(self.workspace.files(), item, &[]))
-            .collect()
-    }
-
-    /// Checks again each skill that lost a name to a rival, and each item that had fixes if those
-    /// `were_made`.
-    pub fn finish(&self, mut items: Vec<Checked<'a>>, were_made: bool) -> Results {
+        let mut items: Vec<Checked<'a>> = items.map(|item| self.check(item, &[])).collect();
         let mut claims: Vec<Claim<'a>> = items
             .iter_mut()
             .flat_map(|item| std::mem::take(&mut item.claims))
@@ -101,13 +90,8 @@ impl<'a> Runner<'a> {
         claims.par_extend(neighbours.flat_map_iter(|skill| self.claims_of(skill)));
         let rivals = names::rivals(claims);
         items.par_iter_mut().for_each(|item| {
-            let rivals = rivals.get(item.locations[0].file.as_os_str());
-            if rivals.is_some() || (were_made && !item.outcome.fixes.is_empty()) {
-                *item = self.check(
-                    self.workspace.files(),
-                    item.locations,
-                    rivals.map_or(&[], Vec::as_slice),
-                );
+            if let Some(rivals) = rivals.get(item.locations[0].file.as_os_str()) {
+                *item = self.check(item.locations, rivals);
             }
         });
 
@@ -117,6 +101,7 @@ impl<'a> Runner<'a> {
             results.profiles.extend(item.profiles);
             results.unreferenced.extend(item.unreferenced);
             results.findings.extend(item.outcome.findings);
+            results.fixes.extend(item.outcome.fixes);
             results.suppressed += item.outcome.suppressed;
             results.known += item.outcome.known;
             results.unmeasured.merge(item.outcome.unmeasured);
@@ -131,19 +116,8 @@ impl<'a> Runner<'a> {
         results
     }
 
-    /// The names that these items answer to, each with the id of its agent.
-    pub fn names_of(&self, items: &[&'a [Location]]) -> Vec<(&str, String)> {
-        let claims = items.par_iter().flat_map_iter(|item| self.claims_of(item));
-        claims.map(|claim| (claim.agent, claim.name)).collect()
-    }
-
-    /// Checks one item, for every agent that it is judged for. `files` may have fixes laid over them.
-    pub fn check(
-        &self,
-        files: &dyn Files,
-        locations: &'a [Location],
-        rivals: &[Rival<'_>],
-    ) -> Checked<'a> {
+    /// Checks one item, for every agent that it is judged for.
+    fn check(&self, locations: &'a [Location], rivals: &[Rival<'_>]) -> Checked<'a> {
         let own = &locations[0];
         let audience = self.audience(own);
         let views = audience.views(locations);
@@ -151,7 +125,7 @@ impl<'a> Runner<'a> {
         for view in &views {
             let item = match readings.first() {
                 Some((first, _)) => first.seen_by(view.profile.agent, view.location),
-                None => Item::read(self.workspace, files, view.location, view.profile.agent),
+                None => self.workspace.read(view.location, view.profile.agent),
             };
             let fate = resolve::fate(&item);
             readings.push((item, fate));

@@ -12,6 +12,7 @@ const NOT_ON_DISK: &str = "git did not write it, or the link to it, to the disk"
 const NOT_THE_PROJECTS: &str = "a link leads to it, and it is none of the project's own files";
 const HARD_LINKED: &str =
     "it has other hard links, which a fix would either change too or split from it";
+const NOT_TEXT: &str = "it is not UTF-8 text";
 const LEAVES_CHECKOUT: &str = "a link leads to it from inside a checkout that it is no part of; \
     give its real path to have it fixed";
 const LEAVES_PROJECT: &str =
@@ -41,6 +42,13 @@ pub fn objection(
     };
     way.escape()
         .or_else(|| atomic::is_hard_linked(real).then_some(HARD_LINKED))
+        .or_else(|| (!is_text(real)).then_some(NOT_TEXT))
+}
+
+/// Any other file could not be written back as it was.
+fn is_text(file: &Path) -> bool {
+    Disk.read(file)
+        .is_ok_and(|bytes| std::str::from_utf8(&bytes).is_ok())
 }
 
 /// How a run came to a file.

@@ -3,6 +3,7 @@
 pub mod config;
 mod configs;
 mod gaps;
+mod named;
 mod project;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use self::config::Config;
 pub use self::configs::Configs;
+pub use self::named::paths_named;
 use self::project::Here;
 use crate::check::engine::Engine;
 use crate::exit::{Answer, Refusal};
@@ -164,7 +166,12 @@ impl Scope {
 
     /// What is on disk. It may hold no skill.
     pub fn select(&self) -> Answer<Selection> {
-        self.select_with(&Found::default())
+        self.select_in(self.files.clone())
+    }
+
+    /// The same in `files` that stand for the disk, as those with pending fixes do.
+    pub fn select_in(&self, files: Arc<dyn Files>) -> Answer<Selection> {
+        self.select_with(&files, &Found::default())
     }
 
     /// Refuses if there is no skill.
@@ -184,16 +191,17 @@ impl Scope {
             .iter()
             .any(|sample| earlier.found.has_folder(sample))
         {
-            today = self.select_with(&earlier.found)?;
+            let files: Arc<dyn Files> = self.files.clone();
+            today = self.select_with(&files, &earlier.found)?;
         }
         today.workspace.compare_with(commit.clone());
         Ok((today, earlier))
     }
 
     /// What is on disk, with nothing set aside that is `also` in another version of the project.
-    fn select_with(&self, also: &Found) -> Answer<Selection> {
+    fn select_with(&self, files: &Arc<dyn Files>, also: &Found) -> Answer<Selection> {
         let mut configs = self.configs_above.clone();
-        let mut workspace = self.search_and_read_configs(&mut configs);
+        let mut workspace = self.search_and_read_configs(files, &mut configs);
         let without_skills = self.starts_without_skills(&workspace);
         let samples = self.take_samples(&mut workspace.found, also);
         let found = &workspace.found;
@@ -230,11 +238,11 @@ impl Scope {
     }
 
     /// Searches again if the search meets a config that excludes something.
-    fn search_and_read_configs(&self, configs: &mut Configs) -> Workspace {
+    fn search_and_read_configs(&self, files: &Arc<dyn Files>, configs: &mut Configs) -> Workspace {
         let extent = &self.extent;
         loop {
             let excluding = configs.excluding();
-            let workspace = self.search(self.files.clone(), configs);
+            let workspace = self.search(files.clone(), configs);
             let found = &workspace.found;
             for folder in found
                 .configured

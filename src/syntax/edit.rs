@@ -15,6 +15,19 @@ pub struct Edit {
     pub with: String,
 }
 
+impl Edit {
+    pub fn new(span: Span, with: impl Into<String>) -> Self {
+        let with = with.into();
+        Self { span, with }
+    }
+
+    /// Puts `new` for the first `old` in a `span` of the `text`.
+    pub fn within(text: &str, span: &Span, old: &str, new: &str) -> Option<Self> {
+        let start = span.start + text.get(span.clone())?.find(old)?;
+        Some(Self::new(start..start + old.len(), new))
+    }
+}
+
 /// Applies edits given in order. One that overlaps an earlier edit is left out.
 pub fn apply(text: &str, edits: &[Edit]) -> String {
     let mut result = String::with_capacity(text.len());

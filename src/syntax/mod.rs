@@ -8,6 +8,7 @@ pub mod frontmatter;
 pub mod key_line;
 pub mod markdown;
 pub mod references;
+pub mod rewrite;
 pub mod shell;
 pub mod tags;
 pub mod text;

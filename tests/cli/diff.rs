@@ -108,8 +108,10 @@ fn a_rename_keeps_old_findings_old_and_shows_what_it_broke() {
     assert_eq!(sort["from"], "tidy");
     assert_eq!(sort["powers"], json!({"gained": [], "lost": []}));
     assert_eq!(pluck(&sort["files"], "path"), ["skills/sort/SKILL.md"]);
-    let linted = project.record(&["lint", "--new-since", "HEAD"]);
+    let mut linted = project.record(&["lint", "--new-since", "HEAD"]);
     assert_eq!(pluck(&linted["findings"], "path"), ["skills/ship/SKILL.md"]);
+    let finding = linted["findings"][0].as_object_mut().unwrap();
+    assert!(finding.remove("changes").is_some());
     assert_eq!(record["findings"], linted["findings"]);
 }
 

@@ -9,7 +9,7 @@ const BODY: &str = "skills/tidy/SKILL.md";
 /// The body after `lint --fix`. The report must own up to any change, and leave none for later.
 #[track_caller]
 fn fixed(before: &str) -> String {
-    let project = Project::with(&[(BODY, before), ("skills/tidy/Two Words.md", "")]);
+    let project = Project::with(&[(BODY, before), ("skills/tidy/Two Words.md", "# X")]);
     let record = project.record(&["lint", "--fix"]);
     let after = project.read(BODY);
     assert_eq!(record["skills"], 1);
@@ -48,7 +48,7 @@ fn fixes_that_uncover_each_other_are_made_in_one_run() {
                   ---\r\nname: tidy\r\ndescription: a: b\r\nwhen_to_use: c #1\r\n---\r\n\
                   [two words.md](two%20words.md#x)  ";
     let after = "---\r\nname: tidy\r\ndescription: \"a: b\"\r\nwhen_to_use: \"c #1\"\r\n---\r\n\
-                 [two words.md](Two%20Words.md#x)  ";
+                 [Two Words.md](Two%20Words.md#x)  ";
     assert_eq!(fixed(before), after);
 }
 
@@ -285,7 +285,7 @@ fn a_link_stays_a_link_and_the_mode_is_kept() {
 
 #[test]
 fn the_report_after_a_fix_is_that_of_a_fresh_run() {
-    let above = "\n---\nname: pack\ndescription: Tidies logs.\n---\n[a](references/none.md)\n";
+    let above = "\n---\nname: tidy\ndescription: Tidies logs.\n---\n[a](references/none.md)\n";
     let cut = "---\nname: tidy\ndescription: Closes #7 now\n---\n[a](references/none.md)\n";
     for body in [above, cut] {
         let project = Project::with(&[

@@ -328,3 +328,36 @@ fn a_fence_is_seen_open_whatever_hides_its_marks() {
         assert_eq!(project.rules(&[]), ["fence-unclosed"], "{text}");
     }
 }
+
+#[test]
+fn text_counts_the_notes_and_a_flag_shows_them() {
+    let project = Project::with(&[(TIDY, &skill("tidy", "![a chart](assets/chart.png)"))]);
+    let counted = project.run(&["lint"]).answer();
+    assert_contains(&counted, "1 note in 1 skill (claude-code). --notes shows");
+    assert_eq!(counted.matches("note[").count(), 0);
+    assert_contains(
+        &project.run(&["lint", "--notes"]).answer(),
+        "note[link-broken]",
+    );
+}
+
+#[test]
+fn a_skill_is_found_by_its_name_from_any_folder_of_the_project() {
+    let project = Project::new();
+    project.commit(&[
+        ("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+        ("kit/skills/tidy/SKILL.md", &skill("neat", "")),
+        (TIDY, &skill("tidy", "")),
+        ("src/main.rs", ""),
+    ]);
+    project.write("../home/.claude/skills/mine/SKILL.md", skill("mine", ""));
+    for (name, found) in [("tidy", 2), ("kit:tidy", 1), ("neat", 1), ("mine", 1)] {
+        assert_eq!(
+            project.run_in("src", &["lint", "--json", name]).record()["skills"],
+            found
+        );
+    }
+    project
+        .run(&["lint", "tidi"])
+        .refused("Did you mean `tidy`?");
+}

@@ -16,6 +16,10 @@ mod drift_refs;
 mod evals;
 mod fix;
 #[cfg(unix)]
+mod fix_history;
+#[cfg(unix)]
+mod fix_rules;
+#[cfg(unix)]
 mod gates;
 mod gitignore;
 mod hook;

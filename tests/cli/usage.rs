@@ -21,8 +21,7 @@ fn help_gives_examples_and_exit_codes() {
 fn a_usage_error_is_a_refusal_not_a_failed_gate() {
     let project = Project::new();
     for args in [
-        &[][..],
-        &["audit", "--nope"],
+        &["audit", "--nope"][..],
         &["drift"],
         &["drift", "HEAD", "--since", "now"],
         &["hook", "--nope"],
@@ -34,6 +33,11 @@ fn a_usage_error_is_a_refusal_not_a_failed_gate() {
     }
     let refusal = project.run(&["drift", "--json"]).exits(1).json();
     assert_contains(text(&refusal["unreadable"]), "required");
+}
+
+#[test]
+fn no_argument_gives_the_help() {
+    assert_contains(&Project::new().run(&[]).exits(0).out, "Usage:");
 }
 
 #[test]

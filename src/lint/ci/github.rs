@@ -19,7 +19,7 @@ pub fn annotation(finding: &Finding, repository: &Repository<'_>) -> String {
     } else {
         format!("endLine={}", finding.end_line)
     };
-    let path = repository.path_of(finding);
+    let path = repository.path_of(&finding.path);
     let message = format!("{path}:{line}:{column}: {}", finding.full_message());
     format!(
         "::{command} file={},line={line},{extent},title={}::{}\n",

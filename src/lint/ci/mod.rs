@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 pub use self::github::annotation;
 pub use self::sarif::sarif;
-use crate::check::Finding;
 use crate::fs::{Disk, Files, paths};
 use crate::scope::Scope;
 
@@ -27,13 +26,13 @@ impl<'a> Repository<'a> {
         }
     }
 
-    fn file_of(&self, finding: &Finding) -> PathBuf {
-        paths::join(&self.scope.cwd, Path::new(&*finding.path))
+    fn file_of(&self, path: &str) -> PathBuf {
+        paths::join(&self.scope.cwd, Path::new(path))
     }
 
     /// A link that leads nowhere, or out of the repository, keeps its own path.
-    fn path_of(&self, finding: &Finding) -> String {
-        let file = self.file_of(finding);
+    fn path_of(&self, path: &str) -> String {
+        let file = self.file_of(path);
         for part in file.ancestors() {
             if let Ok(real) = Disk.real_path(part)
                 && let Ok(inside) = real.strip_prefix(&self.real_top)

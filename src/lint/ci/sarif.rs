@@ -1,6 +1,7 @@
 //! A report as SARIF 2.1.0.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::ser::SerializeSeq;
@@ -8,10 +9,10 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Repository, line_hash};
-use crate::check::{Finding, Rule};
+use crate::check::Rule;
 use crate::format::{count, thousands};
 use crate::fs::Files;
-use crate::lint::{REGISTRY, Report};
+use crate::lint::{REGISTRY, Report, Row, Step};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -47,7 +48,7 @@ struct Run<'a> {
 /// Each is made as it is written, so a large report is never held twice.
 struct Results<'a> {
     /// In order of path.
-    findings: Vec<&'a Finding>,
+    rows: Vec<&'a Row>,
     repository: &'a Repository<'a>,
 }
 
@@ -60,7 +61,7 @@ pub fn sarif<'a>(report: &'a Report, repository: &'a Repository<'a>) -> impl Ser
             column_kind: "unicodeCodePoints",
             invocations: [invocation(report)],
             results: Results {
-                findings: most_severe(&report.findings),
+                rows: most_severe(&report.rows),
                 repository,
             },
         }],
@@ -68,12 +69,12 @@ pub fn sarif<'a>(report: &'a Report, repository: &'a Repository<'a>) -> impl Ser
 }
 
 /// As many findings as GitHub takes, in the report's order.
-fn most_severe(findings: &[Finding]) -> Vec<&Finding> {
-    let mut kept: Vec<&Finding> = findings.iter().collect();
+fn most_severe(rows: &[Row]) -> Vec<&Row> {
+    let mut kept: Vec<&Row> = rows.iter().collect();
     if kept.len() > MOST_RESULTS {
-        kept.sort_by_key(|finding| Reverse(finding.severity));
+        kept.sort_by_key(|row| Reverse(row.finding.severity));
         kept.truncate(MOST_RESULTS);
-        kept.sort_by_key(|finding| finding.order());
+        kept.sort_by_key(|row| row.finding.order());
     }
     kept
 }
@@ -105,11 +106,11 @@ fn descriptor(rule: &Rule) -> Value {
 /// What was not measured goes here, as notes.
 fn invocation(report: &Report) -> Value {
     let mut notes = Vec::new();
-    if report.findings.len() > MOST_RESULTS {
+    if report.rows.len() > MOST_RESULTS {
         let text = format!(
             "GitHub takes {} results, so these are the most severe of {}. --json gives them all.",
             thousands(MOST_RESULTS),
-            count(report.findings.len(), "finding")
+            count(report.rows.len(), "finding")
         );
         notes.push(json!({ "level": "warning", "message": message(&text) }));
     }
@@ -121,14 +122,11 @@ fn invocation(report: &Report) -> Value {
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut results = out.serialize_seq(Some(self.findings.len()))?;
-        for in_file in self.findings.chunk_by(|a, b| a.path == b.path) {
-            let path = self.repository.path_of(in_file[0]);
-            let uri = utf8_percent_encode(&path, ENCODED_IN_URI).to_string();
-            let (file, files) = (
-                self.repository.file_of(in_file[0]),
-                &self.repository.scope.files,
-            );
+        let mut results = out.serialize_seq(Some(self.rows.len()))?;
+        for in_file in self.rows.chunk_by(|a, b| a.finding.path == b.finding.path) {
+            let path = &in_file[0].finding.path;
+            let uri = uri_of(path, self.repository);
+            let (file, files) = (self.repository.file_of(path), &self.repository.scope.files);
             let line_hashes = match files.read(&file) {
                 // The hash of a short line would give the line away.
                 Ok(bytes) if files.may_quote(&file) => {
@@ -136,18 +134,64 @@ impl Serialize for Results<'_> {
                 }
                 _ => Vec::new(),
             };
-            for finding in in_file {
+            for row @ Row { finding, .. } in in_file {
                 // Where the line cannot be read, the finding's own fingerprint is as steady.
                 let line_hash = line_hashes.get(finding.line - 1).map(String::as_str);
                 let line_hash = line_hash.unwrap_or(&finding.fingerprint);
-                results.serialize_element(&result(finding, &uri, line_hash))?;
+                let mut result = result(row, &uri, line_hash);
+                add_fix(&mut result, row, self.repository);
+                results.serialize_element(&result)?;
             }
         }
         results.end()
     }
 }
 
-fn result(finding: &Finding, uri: &str, line_hash: &str) -> Value {
+fn uri_of(path: &str, repository: &Repository<'_>) -> String {
+    utf8_percent_encode(&repository.path_of(path), ENCODED_IN_URI).to_string()
+}
+
+/// SARIF's own `fixes` hold only edits, so a fix with a rename or a mode is a property alone.
+fn add_fix(result: &mut Value, row: &Row, repository: &Repository<'_>) {
+    if row.changes.is_empty() {
+        return;
+    }
+    result["properties"]["unsafeFix"] = json!(row.unsafe_fix);
+    let mut by_uri: BTreeMap<String, Vec<Value>> = BTreeMap::new();
+    for step in &row.changes {
+        let Step::Edit {
+            path,
+            line,
+            column,
+            end_line,
+            end_column,
+            offset,
+            length,
+            text,
+        } = step
+        else {
+            result["properties"]["changes"] = json!(row.changes);
+            return;
+        };
+        // No column can name a byte order mark.
+        let region = if (line, column) == (end_line, end_column) && *length > 0 {
+            json!({ "byteOffset": offset, "byteLength": length })
+        } else {
+            json!({ "startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column })
+        };
+        let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": text } });
+        by_uri
+            .entry(uri_of(path, repository))
+            .or_default()
+            .push(replacement);
+    }
+    let change = |(uri, replacements)| json!({ "artifactLocation": { "uri": uri }, "replacements": replacements });
+    let changes: Vec<Value> = by_uri.into_iter().map(change).collect();
+    result["fixes"] =
+        json!([{ "description": message(&row.finding.fix), "artifactChanges": changes }]);
+}
+
+fn result(Row { finding, .. }: &Row, uri: &str, line_hash: &str) -> Value {
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,

@@ -8,6 +8,7 @@ use crate::rules::mentions::cues;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::syntax::references::{Call, CallForm};
+use crate::syntax::rewrite;
 use crate::workspace::Item;
 
 /// How many characters of a name a message shows.
@@ -60,11 +61,17 @@ fn in_frontmatter(cx: &Context<'_>) -> Option<Hit> {
     }
     let shown = clip(name, NAME_SHOWN);
     let outcome = format!("the skill runs as `{FALLBACK}`, with that agent's tools");
-    if let Some(meant) = known.meant_by(name) {
-        let message = format!("no agent is named `{shown}`, so {outcome}");
-        return Some(cx.at_key("agent", message, format!("Write `{meant}`.")));
-    }
     let is_another_plugins = name.contains(':') && !has_own_prefix(cx.item, name);
+    let renamed = || {
+        let own = name.rsplit(':').next().filter(|_| !is_another_plugins)?;
+        known.meant_by(&removed::renamed_to(cx.item, Kind::Subagent, own)?)
+    };
+    if let Some(meant) = known.meant_by(name).or_else(renamed) {
+        let message = format!("no agent is named `{shown}`, so {outcome}");
+        let edit = rewrite::scalar(&cx.body.text, cx.body.front.get("agent")?, meant);
+        let hit = cx.at_key("agent", message, format!("Write `{meant}`."));
+        return Some(hit.with_edits(edit.filter(|_| known.is_only_reading(name))));
+    }
     if is_another_plugins || cx.item.location.root.is_none() {
         return None;
     }
@@ -119,7 +126,8 @@ fn in_body(cx: &Context<'_>) -> Vec<Hit> {
             }
             None => continue,
         };
-        found.push(not_found(body, span, remedy));
+        let edits = meant.map_or(Vec::new(), |meant| rename_calls(cx.item, name, meant));
+        found.push(not_found(body, span, remedy).with_edits(edits));
     }
     found.extend(first_misscoped(cx.item, seen));
     found
@@ -171,7 +179,25 @@ fn first_misscoped<'a>(item: &'a Item<'_>, mut seen: HashSet<&'a str>) -> Option
             count(more, "other agent")
         ),
     };
-    Some(not_found(body, span.clone(), remedy))
+    let edits = wrong
+        .iter()
+        .flat_map(|(span, meant)| rename_calls(item, body.slice(span), meant));
+    Some(not_found(body, span.clone(), remedy).with_edits(edits))
+}
+
+/// The edits that put the `meant` name in each call to a subagent by this `name`.
+fn rename_calls(item: &Item<'_>, name: &str, meant: &str) -> Vec<Edit> {
+    let body = &item.body;
+    let is_sure = item.names().subagents().is_only_reading(name)
+        && path_refs::is_safe_to_write(&meant.replace(':', ""));
+    let calls = named(body, CallForm::Subagent).chain(named(body, CallForm::Scoped));
+    let calls = calls.filter(|span| {
+        is_sure
+            && body.slice(span) == name
+            && !cues::is_disowned(body, span)
+            && !is_rewritten_from(meant, body, span)
+    });
+    calls.map(|span| Edit::new(span, meant)).collect()
 }
 
 fn not_found(body: &Document, span: Span, remedy: String) -> Hit {

@@ -9,4 +9,5 @@ mod skills;
 
 pub use self::agents::AGENT_NOT_USED;
 pub use self::invocation::{BUILT_IN_HIDDEN, INVOCATION_BLOCKED, PATHS_NEVER_MATCH};
+pub use self::removed::renamed_to;
 pub use self::skills::CALL_BROKEN;

@@ -1,9 +1,10 @@
 //! Calls to a skill, a command or a subagent that git's history had.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::fs::paths;
 use crate::rules::mentions::cues;
+use crate::rules::path_refs;
 use crate::rules::prelude::*;
 use crate::syntax::references::{Call, CallForm};
 use crate::workspace::{BODY, Item};
@@ -19,20 +20,13 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     if is_plain_word || is_here || document.markdown().in_comment(call.name.start) {
         return None;
     }
-    let (owner, file) = (
-        item.location.root.as_ref()?.owner(),
-        format!("{}.md", name.replace(':', "/")),
-    );
-    let places = [
-        ("skill", item.location.namespace().join(name).join(BODY)),
-        ("command", owner.join("commands").join(&file)),
-        ("subagent", owner.join("agents").join(&file)),
-    ];
+    let owner = item.location.root.as_ref()?.owner();
     let is_of_agent = matches!(call.form, CallForm::Subagent | CallForm::NamedAgent);
-    let mut places = places
-        .iter()
-        .filter(|(kind, _)| call.form == CallForm::Scoped || is_of_agent == (*kind == "subagent"));
-    let (kind, gone) = places.find_map(|(kind, path)| Some((kind, item.workspace.gone(path)?)))?;
+    let mut kinds = [Kind::Skill, Kind::Command, Kind::Subagent]
+        .into_iter()
+        .filter(|&kind| call.form == CallForm::Scoped || is_of_agent == (kind == Kind::Subagent));
+    let (kind, gone) =
+        kinds.find_map(|kind| Some((kind, item.workspace.gone(&place_of(item, kind, name)?)?)))?;
     let successor = gone.now_at.as_deref().map(name_at);
     // Without a prefix, the name may still reach it in its new plugin.
     if cues::is_disowned(document, &call.name)
@@ -42,14 +36,16 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
             words::CITING,
         )
         || is_now_a_plugins(document, name)
-        || (written == name && *kind != "subagent" && is_a_skill_elsewhere(item, name))
+        || (written == name && kind != Kind::Subagent && is_a_skill_elsewhere(item, name))
     {
         return None;
     }
     let (when, prefix) = (gone.when(), written.strip_suffix(name).unwrap_or_default());
+    let new = renamed_to(item, kind, name).map(|new| format!("{prefix}{new}"));
     let (fate, remedy) = match gone.now_at.as_ref().zip(successor) {
         Some((file, successor)) if file.starts_with(owner) => {
-            ("renamed", format!("Write `{prefix}{successor}`."))
+            let new = new.clone().unwrap_or(format!("{prefix}{successor}"));
+            ("renamed", format!("Write `{new}`."))
         }
         Some((file, _)) => (
             "moved",
@@ -63,8 +59,54 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
             "Name what took its place, or remove the call.".to_owned(),
         ),
     };
+    let kind = match kind {
+        Kind::Skill => "skill",
+        Kind::Command => "command",
+        _ => "subagent",
+    };
     let message = format!("the {kind} `{written}` was {fate} {when}, so a call by that name fails");
-    Some(Hit::new(document, call.name.clone(), message, remedy))
+    let edit = new.map(|new| Edit::new(call.name.clone(), new));
+    Some(Hit::new(document, call.name.clone(), message, remedy).with_edits(edit))
+}
+
+/// Where one of this `kind` and `name` would be, beside the item.
+fn place_of(item: &Item<'_>, kind: Kind, name: &str) -> Option<PathBuf> {
+    let (owner, file) = (
+        item.location.root.as_ref()?.owner(),
+        format!("{}.md", name.replace(':', "/")),
+    );
+    Some(match kind {
+        Kind::Skill => item.location.namespace().join(name).join(BODY),
+        Kind::Command => owner.join("commands").join(file),
+        _ => owner.join("agents").join(file),
+    })
+}
+
+/// The name, less any plugin's, that now reaches what git had as a `kind` of that `name`. `None`
+/// if that has become something else.
+pub fn renamed_to(item: &Item<'_>, kind: Kind, name: &str) -> Option<String> {
+    let old = place_of(item, kind, name)?;
+    let (file, names) = (item.workspace.gone(&old)?.now_at?, item.names());
+    let (owner, new) = (item.location.root.as_ref()?.owner(), name_at(&file));
+    let new = if kind == Kind::Subagent {
+        let full = names
+            .subagents()
+            .meant_by(&new)
+            .filter(|_| file.starts_with(owner.join("agents")))?;
+        let prefix = item.location.plugin().and_then(|_| full.split_once(':'));
+        prefix.map_or(full.as_str(), |(_, rest)| rest).to_owned()
+    } else if names.sibling(&new).as_ref() == Some(&file) {
+        new
+    } else {
+        names
+            .commands()
+            .iter()
+            .find(|command| command.file == file)?
+            .name
+            .clone()
+    };
+    let is_name = path_refs::is_safe_to_write(&new.replace(':', ""));
+    (is_name && path_refs::may_follow(item, &old, &file)).then_some(new)
 }
 
 /// A skill that is kept in another folder of the repository may be installed from there.

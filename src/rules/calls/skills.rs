@@ -66,6 +66,7 @@ fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
 /// One hit for each name in `cx.body`: the first that is no note, or else the first.
 fn broken_calls_in(cx: &Context<'_>) -> Vec<Hit> {
     let mut found: BTreeMap<&str, Hit> = BTreeMap::new();
+    let mut removals: BTreeMap<&str, Vec<Hit>> = BTreeMap::new();
     let mut is_manual = HashMap::new();
     let own_name = cx.item.location.name();
     for call in cx.body.calls() {
@@ -86,7 +87,11 @@ fn broken_calls_in(cx: &Context<'_>) -> Vec<Hit> {
             && !is_sibling
             && let Some(hit) = removed::hit(cx.item, cx.body, call, name)
         {
-            found.insert(name, hit);
+            found.remove(name);
+            removals.entry(name).or_default().push(hit);
+            continue;
+        }
+        if removals.contains_key(name) {
             continue;
         }
         let hit = if !call.form.is_of_skill() {
@@ -120,7 +125,8 @@ fn broken_calls_in(cx: &Context<'_>) -> Vec<Hit> {
             }
         }
     }
-    found.into_values().collect()
+    let removed = removals.into_values().filter_map(first_with_all_fixes);
+    found.into_values().chain(removed).collect()
 }
 
 /// Whether the name is in a list of related skills, with no order to use it.

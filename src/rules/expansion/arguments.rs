@@ -152,6 +152,8 @@ fn arguments_in_code(cx: &Context<'_>) -> Vec<Hit> {
     let declared = most_arguments(body);
     let mut reported_blocks = HashMap::new();
     let mut found: Vec<Hit> = Vec::new();
+    // By block: each `$1` that is surely the code's own.
+    let mut escapes: HashMap<usize, Vec<Edit>> = HashMap::new();
     for (span, meaning) in uses {
         let block = body.markdown().block_at(span.start);
         let is_inline_shell = block.is_some_and(|block| block.language() == "!");
@@ -169,19 +171,42 @@ fn arguments_in_code(cx: &Context<'_>) -> Vec<Hit> {
             _ => Severity::Note,
         };
         let line = text::line_around(&body.text, &span, CODE_REACH);
+        let escape =
+            is_own(body, &span, meaning, block).then(|| Edit::new(span.start..span.start, "\\"));
         let hit = Hit {
             at_most,
             ..argument_hit(body, span)
         };
         let start = block.map_or(line.start, |block| block.span.start);
         let index = *reported_blocks.entry(start).or_insert(found.len());
+        escapes.entry(index).or_default().extend(escape);
         match found.get_mut(index) {
             Some(earlier) if earlier.at_most < at_most => *earlier = hit,
             Some(_) => {}
             None => found.push(hit),
         }
     }
-    hits(found)
+    hits(found.into_iter().enumerate().map(|(index, hit)| {
+        let edits = escapes
+            .remove(&index)
+            .filter(|_| hit.at_most > Severity::Note);
+        // Any other agent shows the backslash.
+        hit.with_edits(edits.unwrap_or_default()).unsafe_if(true)
+    }))
+}
+
+/// Whether the `$1` at `span` cannot be meant for the skill's argument, as one at the top of a
+/// script can.
+fn is_own(body: &Document, span: &Span, meaning: Meaning, block: Option<&CodeBlock>) -> bool {
+    meaning == Meaning::AwkField
+        || (meaning == Meaning::Parameter && is_in_function(code_before(body, span, block)))
+}
+
+fn is_in_function(before: &str) -> bool {
+    let Some((_, inside)) = before.rsplit_once("() {") else {
+        return false;
+    };
+    inside.matches('{').count() >= inside.matches('}').count()
 }
 
 /// Whether code in a skill that asks for no arguments is likely to meet one all the same: the model

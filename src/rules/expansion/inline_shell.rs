@@ -163,7 +163,8 @@ pub fn refusals(item: &Item<'_>) -> Vec<(Span, Refusal)> {
 fn refusal_hit(cx: &Context<'_>, span: Span, refusal: Refusal) -> Hit {
     let (body, invoked) = (cx.body, invoked(cx));
     let shown = clip(body.slice(&span), COMMAND_SHOWN);
-    let (cause, remedy) = match refusal {
+    let braced = with_braces(cx, body.slice(&span));
+    let (cause, mut remedy) = match refusal {
         Refusal::Unchecked(kind) => (
             format!("Claude Code cannot check {} before it runs", name_of(kind)),
             "Move the command into a script, and grant that.".to_owned(),
@@ -186,7 +187,24 @@ fn refusal_hit(cx: &Context<'_>, span: Span, refusal: Refusal) -> Hit {
     // A skill that names a plugin's folder may be meant for a plugin that is built from it.
     let is_certain =
         matches!(refusal, Refusal::Unchecked(_)) && !shown.starts_with("${CLAUDE_PLUGIN_");
-    Hit::new(body, span, message, remedy).warning_if(!is_certain)
+    if let Some(braced) = &braced {
+        remedy = format!("Write `{braced}`, which Claude Code replaces first.");
+    }
+    let edit = braced.map(|braced| Edit::new(span.clone(), braced));
+    Hit::new(body, span, message, remedy)
+        .with_edits(edit)
+        .warning_if(!is_certain)
+}
+
+/// For a variable that Claude Code would replace here if it had braces, the same with them.
+fn with_braces(cx: &Context<'_>, written: &str) -> Option<String> {
+    let (name, location) = (written.strip_prefix('$')?, cx.item.location);
+    let is_replaced = match name {
+        variables::SKILL_DIR => location.is_skill(),
+        variables::PLUGIN_ROOT | variables::PLUGIN_DATA => location.plugin().is_some(),
+        _ => name == variables::PROJECT_DIR,
+    };
+    is_replaced.then(|| format!("${{{name}}}"))
 }
 
 fn name_of(kind: ConstructKind) -> &'static str {

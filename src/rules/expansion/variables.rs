@@ -1,6 +1,6 @@
 //! Variables for a folder that are not replaced where they stand.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::inline_shell;
 use crate::agent::claude_code::variables::{
@@ -8,6 +8,7 @@ use crate::agent::claude_code::variables::{
     Variable,
 };
 use crate::check::Severity;
+use crate::fs::paths;
 use crate::rules::mentions::cues;
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
@@ -76,8 +77,8 @@ fn unknown_variables(cx: &Context<'_>) -> Vec<Hit> {
 fn in_body(item: &Item<'_>) -> Vec<Hit> {
     let body = &item.body;
     let hooks = variables::hooks_span(body);
-    let mut seen = HashSet::new();
-    let mut found = Vec::new();
+    let mut reasons = HashMap::new();
+    let mut uses: Vec<Vec<Hit>> = Vec::new();
     for (at, _) in body.text.match_indices('$') {
         let place = if hooks.contains(&at) {
             Site::Hooks
@@ -89,20 +90,73 @@ fn in_body(item: &Item<'_>) -> Vec<Hit> {
         if let Some((variable, span)) = folder_variable(&body.text, at, place)
             && starts_path(&body.text, &span)
             && !is_for_a_hook(body, variable, &span)
-            && seen.insert(variable)
-            && let Some(unreplaced) = why_empty(item, variable)
+            && let Some((unreplaced, index)) = *reasons.entry(variable).or_insert_with(|| {
+                let unreplaced = why_empty(item, variable)?;
+                uses.push(Vec::new());
+                Some((unreplaced, uses.len() - 1))
+            })
         {
             let is_harmless = has_own_way(body.slice(&span))
                 || (!variable.name.starts_with("CLAUDE_") && is_in_usage(body, &span));
-            found.push(hit(body, span, variable, unreplaced).note_if(is_harmless));
+            let edit = replacement(item, &span, variable, unreplaced);
+            let hit = hit(body, span, variable, unreplaced).with_edits(edit);
+            // The variable may be there for another agent.
+            uses[index].push(
+                hit.unsafe_if(unreplaced != Unreplaced::NoBraces)
+                    .note_if(is_harmless),
+            );
         }
     }
+    let mut found: Vec<Hit> = uses.into_iter().filter_map(first_with_all_fixes).collect();
     if !found.is_empty() && item.kind() != Kind::Subagent {
         // In inline shell the consequence is worse, and has its own rule.
         let refusals = inline_shell::refusals(item);
         found.retain(|hit| !refusals.iter().any(|(span, _)| *span == hit.span));
     }
     found
+}
+
+/// The edit for the variable at `span`: its own name in plain braces, or else the variable from
+/// which the path that follows leads to a file.
+fn replacement(
+    item: &Item<'_>,
+    span: &Span,
+    variable: Variable<'_>,
+    unreplaced: Unreplaced,
+) -> Option<Edit> {
+    let braced = |name: &str| format!("${{{name}}}");
+    if matches!(unreplaced, Unreplaced::NoBraces | Unreplaced::WithOperator) {
+        return Some(Edit::new(span.clone(), braced(variable.name)));
+    }
+    let location = item.location;
+    let path = path_after(&item.body.text, span).filter(|_| variable.name != PLUGIN_DATA)?;
+    let skill = Some(item.folder()).filter(|_| location.is_skill());
+    let with = if let Some(skill) = skill.filter(|skill| item.workspace.exists(&skill.join(path))) {
+        match (variable.place, location.plugin_root()) {
+            (Site::Hooks, Some(top)) if top != skill => {
+                format!(
+                    "{}/{}",
+                    braced(PLUGIN_ROOT),
+                    paths::show_from(&location.folder, top)
+                )
+            }
+            (Site::Hooks, _) => braced(PLUGIN_ROOT),
+            _ => braced(SKILL_DIR),
+        }
+    } else {
+        let top = location.plugin_root()?;
+        item.workspace
+            .exists(&top.join(path))
+            .then(|| braced(PLUGIN_ROOT))?
+    };
+    path_refs::is_safe_to_write(&format!("{with}/")).then(|| Edit::new(span.clone(), with))
+}
+
+/// The path that follows the variable at `span`, less its first slash.
+fn path_after<'t>(text: &'t str, span: &Span) -> Option<&'t str> {
+    let after = text[span.end..text.floor_char_boundary(span.end + REACH)].trim_matches('"');
+    let path = after.split(|c| !references::is_path_character(c)).next()?;
+    Some(path.strip_prefix('/')?.trim_end_matches('.')).filter(|path| !path.is_empty())
 }
 
 /// Whether the default of a variable looks for the folder, or names a place where it may well be.
@@ -144,14 +198,8 @@ fn in_reference(item: &Item<'_>, reference: &Document) -> Option<Hit> {
             PLUGIN_ROOT => item.location.plugin_root(),
             _ => None,
         };
-        let after = text[span.end..text.floor_char_boundary(span.end + REACH)].trim_matches('"');
-        let path = after
-            .split(|c: char| !is_name_character(c) && !"/.-".contains(c))
-            .next()?;
-        if let (Some(folder), Some(path)) = (folder, path.strip_prefix('/'))
-            && item
-                .workspace
-                .is_file(&folder.join(path.trim_end_matches('.')))
+        if let (Some(folder), Some(path)) = (folder, path_after(text, &span))
+            && item.workspace.is_file(&folder.join(path))
             && !is_for_a_hook(reference, variable, &span)
         {
             let is_explained =

@@ -11,10 +11,10 @@ use percent_encoding::percent_decode_str;
 
 pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::proof::{self, Proof};
-use super::mentions::{cues, history_words};
+use super::mentions::{Remedy, cues};
 use super::path_refs::{self, PATH_SHOWN, Target};
 use super::prelude::*;
-use crate::syntax::edit::Edit;
+use crate::fs::paths;
 use crate::syntax::markdown::Link;
 use crate::workspace::{BODY, Item, Lookup};
 
@@ -104,7 +104,14 @@ fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item =
             || is_of_another_work(item, document, &target)
             || (matches!(lookup, Lookup::Missing | Lookup::Ignored)
                 && (made.contains(&*link.target) || !is_relied_on(item, document, link, &target)));
-        Some(hit.about(written).warning_if(!is_needed).note_if(is_idle))
+        let hit = hit.about(&*written).warning_if(!is_needed).note_if(is_idle);
+        // Letter case is worth mending in a note too.
+        Some(match lookup {
+            Lookup::OtherCase(right) => {
+                hit.with_edits(path_refs::in_link(document, link, target.path, right))
+            }
+            _ => hit,
+        })
     })
 }
 
@@ -122,12 +129,17 @@ fn stale(
     let Proof::Gone { gone, start } = proof::in_history(item, document, target)? else {
         return None;
     };
-    let (message, remedy) = history_words(item, written, target, &gone, &start);
+    let moved = Remedy::of_history(item, written, target, &gone, &start, &start);
+    let edits = moved
+        .path
+        .iter()
+        .flat_map(|new| path_refs::in_link(document, link, written, new));
     let is_own = item.location.is_skill()
         && item.is_body(document)
         && start == item.folder()
         && !target.path.starts_with("../");
-    let hit = Hit::new(document, link.span.clone(), message, remedy).about(written);
+    let hit = Hit::new(document, link.span.clone(), moved.message, moved.advice);
+    let hit = hit.about(written).with_edits(edits);
     Some(hit.warning_if(!is_own).note_if(
         is_image(document, link)
             || !(item.is_body(document) || path_refs::is_for_the_agent(document)),
@@ -137,7 +149,7 @@ fn stale(
 /// The hit for a missing file, in the words for one that git ignores. A build may make it.
 fn only_here(mut hit: Hit, path: &str) -> Hit {
     let (message, remedy) = path_refs::in_no_clone(path);
-    (hit.message, hit.remedy) = (message, remedy.into());
+    (hit.message, hit.remedy, hit.fix) = (message, remedy.into(), None);
     hit.warning_if(true)
 }
 
@@ -221,12 +233,7 @@ impl<'a> Destination<'a> {
 
 fn near_miss(document: &Document, link: &Link, written: &str, lookup: &Lookup) -> Option<Hit> {
     let (message, remedy) = path_refs::near_miss(lookup, written)?;
-    let mut hit = Hit::new(document, link.span.clone(), message, remedy);
-    if let Lookup::OtherCase(spelling) = lookup
-        && let Some(edit) = respell(document, link, written, spelling)
-    {
-        hit = hit.with_fix(Fix::Edits(vec![edit]));
-    }
+    let hit = Hit::new(document, link.span.clone(), message, remedy);
     Some(hit.warning_if(*lookup == Lookup::OtherForm))
 }
 
@@ -241,15 +248,36 @@ fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_
              agent that follows it finds nothing"
         );
         let remedy = format!("Write `{right_path}`.");
-        return Some(Hit::new(document, link.span.clone(), message, remedy).warning_if(true));
+        let edits = path_refs::in_link(document, link, target.path, &right_path);
+        let hit = Hit::new(document, link.span.clone(), message, remedy);
+        return Some(hit.with_edits(edits).warning_if(true));
     }
     if !is_promise(item, document, link, target) {
         return None;
     }
     let message =
         format!("`{shown}` does not exist, so an agent that follows this link finds nothing");
-    let remedy = path_refs::how_to_fix(item, document, target.path);
-    let hit = Hit::new(document, link.span.clone(), message, remedy);
+    let mut hit = Hit::new(
+        document,
+        link.span.clone(),
+        message,
+        "Add the file, or remove the mention.",
+    );
+    if let Some(file) = path_refs::namesake(item, document, target.path) {
+        hit.remedy = format!(
+            "The skill has {}: point at that, or add the file.",
+            paths::show(file)
+        )
+        .into();
+        let file = item.folder().join(file);
+        let start = target.starts(item, document).swap_remove(0);
+        let new = path_refs::new_path(target.path, target, &file, &start);
+        if path_refs::is_only_namesake(item, &file) && !path_refs::is_project_document(&file) {
+            hit = hit
+                .with_edits(path_refs::in_link(document, link, target.path, &new))
+                .unsafe_if(true);
+        }
+    }
     Some(hit.warning_if(may_be_the_projects(item, target)))
 }
 
@@ -326,32 +354,4 @@ fn leads_into_project(item: &Item<'_>, target: &Target<'_>) -> bool {
 fn exists_undecoded(item: &Item<'_>, document: &Document, link: &Link) -> bool {
     let beside = item.folder().join(&document.path).with_file_name("");
     link.target.contains(['%', '#', '?']) && item.folders.holds(&beside, &link.target)
-}
-
-/// The edit that puts `spelling` for `written` in a link, with spaces encoded as they were.
-fn respell(document: &Document, link: &Link, written: &str, spelling: &str) -> Option<Edit> {
-    let from = link.span.start + destination_mark(document.slice(&link.span))?;
-    let from = from + document.text[from..link.span.end].find(&*link.target)?;
-    // The same letters may stand in a variable before the path, or in a fragment after it.
-    let address = link.target.split(['#', '?']).next()?;
-    for space in [" ", "%20"] {
-        let old = written.replace(' ', space);
-        if let Some(at) = address.rfind(&old) {
-            return Some(Edit {
-                span: from + at..from + at + old.len(),
-                with: spelling.replace(' ', space),
-            });
-        }
-    }
-    None
-}
-
-/// Where the `](` of a link is, or the `]:` of a definition.
-fn destination_mark(source: &str) -> Option<usize> {
-    // A title that holds `](` would be taken for the destination.
-    let before_title = source.split(" \"").next().unwrap_or(source);
-    before_title
-        .rfind("](")
-        .or_else(|| source.rfind("]("))
-        .or_else(|| source.find("]:"))
 }

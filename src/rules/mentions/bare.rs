@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::{absence, cues, history_words};
+use super::{Remedy, absence, cues};
 use crate::fs::paths;
 use crate::rules::path_refs::{self, Target};
 use crate::rules::prelude::*;
@@ -92,17 +92,18 @@ impl<'a> Search<'a> {
             return None;
         }
         let target = Target::of(item, name).filter(|_| !path_refs::is_stand_in(name))?;
-        let mut found = None;
-        for span in spans {
-            found = self
-                .listed(name, span)
+        let found = spans.iter().filter_map(|span| {
+            self.listed(name, span)
                 .or_else(|| self.removed(name, span))
-                .or_else(|| self.pointed_to(name, span));
-            if found.is_some() {
-                break;
-            }
-        }
-        let hit = found.filter(|hit| is_instruction(body, &hit.span))?;
+                .or_else(|| self.pointed_to(name, span))
+        });
+        let mut found = found.peekable();
+        found.peek().filter(|hit| is_instruction(body, &hit.span))?;
+        let hit = first_with_all_fixes(
+            found
+                .filter(|hit| is_instruction(body, &hit.span))
+                .collect(),
+        )?;
         let is_explained = spans.iter().any(|span| is_not_bundled(item, span));
         if is_explained || target.is_elsewhere(item) {
             return None;
@@ -124,12 +125,17 @@ impl<'a> Search<'a> {
             return None;
         }
         let remedy = "Add the file, or remove it from the list.";
-        Some(Hit::new(
-            body,
-            span.clone(),
-            absence("skill", &path),
-            remedy,
-        ))
+        let hit = Hit::new(body, span.clone(), absence("skill", &path), remedy);
+        let old = item.folder().join(&path);
+        let now_at = item.workspace.gone(&old).and_then(|gone| gone.now_at);
+        let Some(new) = now_at.filter(|new| new.parent() == old.parent()) else {
+            return Some(hit);
+        };
+        let new = paths::last_name(&new);
+        Some(Hit {
+            remedy: format!("It was renamed: write `{new}`.").into(),
+            ..hit.with_edits(path_refs::in_mentions(body, &[span], name, &new))
+        })
     }
 
     /// A name that the words before it send the agent to.
@@ -187,17 +193,25 @@ impl<'a> Search<'a> {
         {
             return None;
         }
-        let gone = ["", "references", "scripts"]
-            .iter()
-            .find_map(|folder| item.workspace.gone(&item.folder().join(folder).join(name)))?;
+        let (start, gone) = ["", "references", "scripts"].iter().find_map(|folder| {
+            let start = item.folder().join(folder);
+            let gone = item.workspace.gone(&start.join(name))?;
+            Some((start, gone))
+        })?;
         if gone.now_at.as_ref().is_some_and(|file| {
             file.ends_with(name) && !file.starts_with(item.location.namespace())
         }) {
             return None;
         }
-        let (message, remedy) =
-            history_words(item, name, &Target::of(item, name)?, &gone, item.folder());
-        Some(Hit::new(&item.body, span.clone(), message, remedy))
+        // A name alone stays one for as long as the file is in the same folder.
+        let is_beside = gone.now_at.as_deref().and_then(Path::parent) == Some(&start);
+        let from = if is_beside { &start } else { item.folder() };
+        let remedy = Remedy::of_history(item, name, &Target::of(item, name)?, &gone, &start, from);
+        let edits = remedy
+            .path
+            .iter()
+            .flat_map(|new| path_refs::in_mentions(&item.body, &[span], name, new));
+        Some(Hit::new(&item.body, span.clone(), remedy.message, remedy.advice).with_edits(edits))
     }
 
     fn in_other_case(&self, name: &str, span: &Span) -> Option<Hit> {
@@ -207,7 +221,14 @@ impl<'a> Search<'a> {
             return None;
         }
         let (message, remedy) = path_refs::near_miss(&Lookup::OtherCase(paths::show(file)), name)?;
-        Some(Hit::new(&self.item.body, span.clone(), message, remedy))
+        let body = &self.item.body;
+        let edits = path_refs::in_mentions(body, &[span], name, &paths::last_name(file));
+        // `NOTES.md` may be the user's, beside the skill's own `notes.md`.
+        Some(
+            Hit::new(body, span.clone(), message, remedy)
+                .with_edits(edits)
+                .unsafe_if(true),
+        )
     }
 
     fn in_scripts(&self) -> &HashSet<String> {

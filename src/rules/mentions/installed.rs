@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::cues;
+use super::{Remedy, cues};
 use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, PATH_SHOWN, Target};
 use crate::rules::prelude::*;
@@ -50,7 +50,7 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
         return Vec::new();
     };
     let mut settled = HashSet::new();
-    let mut found = Vec::new();
+    let mut needed: BTreeMap<&str, Vec<Hit>> = BTreeMap::new();
     let mut cited = BTreeMap::new();
     for span in body.paths_with_folder() {
         let written = body.slice(&span).split('#').next().unwrap_or_default();
@@ -62,24 +62,29 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
         else {
             continue;
         };
-        let Some((message, remedy)) = fault(item, root, &target) else {
+        let Some(remedy) = fault(item, root, &target) else {
             settled.insert(written);
             continue;
         };
         if is_followed(body, &span) {
+            let edits = match &remedy.path {
+                Some(new) => path_refs::in_mentions(body, &[&span], written, new),
+                None => Vec::new(),
+            };
             let is_cited = !is_needed(body, &span, &target);
-            let hit = Hit::new(body, span, message, remedy).note_if(is_cited);
-            if is_cited {
-                cited.entry(written).or_insert(hit);
+            let hit = Hit::new(body, span, remedy.message, remedy.advice)
+                .with_edits(edits)
+                .unsafe_if(remedy.is_guess);
+            if is_cited && !needed.contains_key(written) {
+                cited.entry(written).or_insert(hit.note_if(true));
             } else {
-                settled.insert(written);
                 cited.remove(written);
-                found.push(hit);
+                needed.entry(written).or_default().push(hit);
             }
         }
     }
-    found.extend(cited.into_values());
-    found
+    let found = needed.into_values().filter_map(first_with_all_fixes);
+    found.chain(cited.into_values()).collect()
 }
 
 /// Whether a step may depend on the file.
@@ -96,15 +101,15 @@ fn is_needed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
     !is_a_test && !is_only_named && !cues::is_citation(body, span)
 }
 
-/// The message and the fix, if installing the plugin at `root` breaks the path.
-fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<(String, String)> {
+/// What is wrong, if installing the plugin at `root` breaks the path.
+fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<Remedy> {
     let shown = clip(target.path, PATH_SHOWN);
     let file = file_by_climbing(item, target).or_else(|| file_from_above(item, root, target))?;
     if !file.starts_with(root) {
-        return Some((
+        return Some(Remedy::in_words((
             format!("`{shown}` is outside the plugin, so it is not there once that is installed"),
             "Move the file into the plugin.".to_owned(),
-        ));
+        )));
     }
     if target.path.contains("../") {
         return None;
@@ -115,13 +120,18 @@ fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<(String, S
         }
         _ => format!("${{CLAUDE_PLUGIN_ROOT}}/{}", paths::show_from(&file, root)),
     };
-    Some((
+    // A skill for work on the plugin's own repository means the path as it is.
+    let remedy = Remedy::writing(
         format!(
             "`{shown}` starts at the top of the plugin or its repository, but an installed plugin \
              runs in the user's project"
         ),
-        format!("Write `{right_path}`."),
-    ))
+        right_path,
+    );
+    Some(Remedy {
+        is_guess: true,
+        ..remedy
+    })
 }
 
 /// The file that a path with `..` in it leads to.

@@ -6,6 +6,7 @@ pub mod cues;
 mod installed;
 pub mod proof;
 pub mod reach;
+mod remedy;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,11 +14,13 @@ use std::path::Path;
 pub use self::bare::opens_item;
 pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
 use self::proof::Proof;
-use super::path_refs::{self, PATH_SHOWN, Target};
+pub use self::remedy::Remedy;
+use self::remedy::absence;
+use super::path_refs::{self, Target};
 use super::prelude::*;
 use super::scripts;
 use crate::agent::claude_code;
-use crate::agent::claude_code::variables::{BASE_DIR, PLUGIN_ROOT, SKILL_DIR};
+use crate::agent::claude_code::variables::BASE_DIR;
 use crate::fs::{FileKind, paths};
 use crate::workspace::{Gone, Item, Lookup};
 
@@ -104,20 +107,25 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
     if is_private || (!has_moved && spans.iter().any(is_excused)) {
         return None;
     }
-    let span = spans
+    let meant = spans
         .iter()
-        .find(|span| !is_excused(span) && is_meant(item, document, span, &target, &proof))?;
-    let (message, remedy) = match (&lookup, &proof) {
-        (Lookup::Ignored, _) => path_refs::in_no_clone(path),
-        (Lookup::Missing, Proof::Gone { gone, start }) => {
-            history_words(item, written, &target, gone, start)
-        }
-        (Lookup::Missing, _) => {
-            wrong_start(item, &target).unwrap_or_else(|| absence_words(item, &target, &proof))
-        }
-        _ => path_refs::near_miss(&lookup, path)?,
+        .filter(|span| !is_excused(span) && is_meant(item, document, span, &target, &proof));
+    let meant: Vec<&Span> = meant.collect();
+    let span = (*meant.first()?).clone();
+    let remedy = match &lookup {
+        Lookup::Ignored => Remedy::in_words(path_refs::in_no_clone(path)),
+        Lookup::Missing => Remedy::of(item, document, written, &target, &proof),
+        _ => Remedy::of_near_miss(written, &target, &lookup)?,
     };
-    Some(Hit::new(document, span.clone(), message, remedy).note_if(cues::is_a_record(document)))
+    let edits = remedy
+        .path
+        .iter()
+        .flat_map(|new| path_refs::in_mentions(document, &meant, written, new));
+    let hit = Hit::new(document, span, remedy.message, remedy.advice).with_edits(edits);
+    Some(
+        hit.unsafe_if(remedy.is_guess)
+            .note_if(cues::is_a_record(document)),
+    )
 }
 
 /// Whether this mention is one that an agent would follow.
@@ -175,7 +183,7 @@ fn is_meant(
             base == item.folder()
                 || !path_refs::teaches_plugins(item)
                 || matches!(proof, Proof::Nearby(_))
-                || wrong_start(item, target).is_some()
+                || Remedy::of_wrong_start(item, target).is_some()
         }
         None => !is_anothers(item, document, span, target, proof),
     }
@@ -315,89 +323,6 @@ fn names_folder(document: &Document, name: &str) -> bool {
     })
 }
 
-/// The message and the fix for a path that git had. The new one keeps the form of the old.
-pub fn history_words(
-    item: &Item<'_>,
-    written: &str,
-    target: &Target<'_>,
-    gone: &Gone,
-    start: &Path,
-) -> (String, String) {
-    let (shown, when) = (clip(target.path, PATH_SHOWN), gone.when());
-    let Some(file) = &gone.now_at else {
-        let message = format!("`{shown}` was removed {when}, so the agent finds nothing there");
-        return (
-            message,
-            "Name what took its place, or remove the mention.".to_owned(),
-        );
-    };
-    let variable = written.strip_suffix(target.path).unwrap_or_default();
-    let is_left_behind =
-        !file.starts_with(start) && !target.path.starts_with("../") && variable.is_empty();
-    let from = item
-        .location
-        .project()
-        .filter(|_| is_left_behind)
-        .unwrap_or(start);
-    let slash = if target.path.ends_with('/') { "/" } else { "" };
-    let now = clip(&paths::show_from(file, from), PATH_SHOWN);
-    (
-        format!("`{shown}` was moved {when}, so the agent finds nothing there"),
-        format!("Write `{variable}{now}{slash}`."),
-    )
-}
-
-fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String, String) {
-    let location = item.location;
-    let is_in_skill = match (&target.base, target.first_folder()) {
-        (Some(base), _) => location.is_skill() && base == item.folder(),
-        (None, first) => {
-            location.is_skill()
-                && (target.starts_in_usual_folder()
-                    || first.is_some_and(|first| {
-                        first != ".." && item.folders.holds(item.folder(), first)
-                    }))
-        }
-    };
-    let owner_of =
-        |is_in_skill: bool| match (is_in_skill, location.plugin_root(), location.project()) {
-            (false, Some(top), _) => ("plugin", top),
-            (false, _, Some(top)) => ("project", top),
-            _ => ("skill", item.folder()),
-        };
-    let remedy = match proof {
-        Proof::Nearby(file) => {
-            let (owner, top) = owner_of(location.is_skill() && file.starts_with(item.folder()));
-            format!(
-                "The {owner} has {}: point at that, or add the file.",
-                paths::show_from(file, top)
-            )
-        }
-        _ => "Add the file, or remove the mention.".to_owned(),
-    };
-    (absence(owner_of(is_in_skill).0, target.path), remedy)
-}
-
-/// The message and the fix, if the file is in the skill and the path starts at the plugin's top, or
-/// the other way round.
-fn wrong_start(item: &Item<'_>, target: &Target<'_>) -> Option<(String, String)> {
-    let (path, root) = (target.path, item.location.plugin_root()?);
-    let (folder, variable, fault) = if target.base.as_deref()? == root {
-        let fault = "is in the skill's folder, but this path starts at the plugin's top";
-        (item.folder(), SKILL_DIR, fault)
-    } else {
-        let fault = "is at the plugin's top, but this path starts in the skill's folder";
-        (root, PLUGIN_ROOT, fault)
-    };
-    if !item.location.is_skill() || !item.folders.holds(folder, path) {
-        return None;
-    }
-    Some((
-        format!("`{path}` {fault}, so the agent finds nothing there"),
-        format!("Write `${{{variable}}}/{path}`."),
-    ))
-}
-
 /// Some authors write the placeholder for the user's project, and not for the skill's folder.
 fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
     let is_foreign = match target.first_folder() {
@@ -406,9 +331,5 @@ fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
         }
         None => !target.path.ends_with(".md") && !scripts::may_be_script(target.path),
     };
-    is_foreign && wrong_start(item, target).is_none()
-}
-
-fn absence(owner: &str, path: &str) -> String {
-    format!("the {owner} has no `{path}`, so the agent is sent to a file that is not there")
+    is_foreign && Remedy::of_wrong_start(item, target).is_none()
 }

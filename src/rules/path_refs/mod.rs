@@ -1,6 +1,7 @@
 //! Paths that a skill's text refers to: where each starts, and whether a file is there.
 
 mod illustration;
+mod retarget;
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,7 @@ pub use self::illustration::{
     is_copied, is_for_the_agent, is_illustration, is_listing, is_sample, is_stand_in,
     teaches_plugins, teaches_skills,
 };
+pub use self::retarget::{in_link, in_mentions, is_safe_to_write, may_follow, new_path};
 use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, PROJECT_DIR, SKILL_DIR_PREFIXES};
 use crate::format::clip;
 use crate::fs::paths;
@@ -302,19 +304,20 @@ pub fn is_dangling_reference(item: &Item<'_>, lookup: &Lookup, path: &str) -> bo
             .is_some()
 }
 
-/// The fix for a `missing` path. It points at a bundled file of the same name, if there is one.
-pub fn how_to_fix(item: &Item<'_>, document: &Document, missing: &str) -> String {
-    match namesake(item, document, missing).map(paths::show) {
-        Some(file) => format!("The skill has {file}: point at that, or add the file."),
-        None => "Add the file, or remove the mention.".to_owned(),
-    }
-}
-
 /// A bundled file with the name of the `missing` one.
 pub fn namesake<'a>(item: &'a Item<'_>, document: &Document, missing: &str) -> Option<&'a PathBuf> {
     let name = Path::new(missing).file_name();
     let mut files = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
     files.find(|file| file.file_name() == name && **file != document.path)
+}
+
+/// Whether no other bundled file has the name of this one.
+pub fn is_only_namesake(item: &Item<'_>, file: &Path) -> bool {
+    let files = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
+    files
+        .filter(|other| other.file_name() == file.file_name())
+        .count()
+        == 1
 }
 
 /// Whether a fence of this language holds commands for a Unix shell.

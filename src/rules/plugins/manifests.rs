@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::manifest_fixes::with_fix;
 use super::strays;
 use crate::agent::claude_code::marketplace::{Entry, Marketplace};
 use crate::agent::claude_code::{manifest, schema};
 use crate::agent::{BODY, Cause};
+use crate::check::Severity;
 use crate::fs::paths;
 use crate::rules::path_refs::PATH_SHOWN;
 use crate::rules::prelude::*;
@@ -45,7 +47,7 @@ pub static MANIFEST_INVALID: Rule = Rule {
         ".claude-plugin/plugin.json",
         r#"{"name": "kit", "skills": "./"}"#,
     )],
-    check: refusals,
+    check: |cx| with_fixes(cx, refusals(cx)),
 };
 
 pub static MANIFEST_PATH_MISSING: Rule = Rule {
@@ -71,6 +73,18 @@ pub static MANIFEST_PATH_MISSING: Rule = Rule {
     )],
     check: dead_paths,
 };
+
+pub(super) fn with_fixes(cx: &Context<'_>, found: Vec<Hit>) -> Vec<Hit> {
+    let is_read = !cx.item.location.is_misnamed();
+    let mend = |hit: Hit| {
+        if is_read && hit.at_most > Severity::Note {
+            with_fix(cx, hit)
+        } else {
+            hit
+        }
+    };
+    found.into_iter().map(mend).collect()
+}
 
 fn refusals(cx: &Context<'_>) -> Vec<Hit> {
     let item = cx.item;
@@ -153,7 +167,7 @@ fn entry_faults(cx: &Context<'_>, entry: Entry<'_>, is_hidden: bool) -> Vec<Caus
 fn dead_paths(cx: &Context<'_>) -> Vec<Hit> {
     let (item, workspace) = (cx.item, cx.item.workspace);
     if let Some((file, root)) = item.json().zip(item.location.plugin_root()) {
-        return dead_parts(cx, &file.root, root);
+        return with_fixes(cx, dead_parts(cx, &file.root, root));
     }
     let Some(marketplace) = item.marketplace() else {
         return Vec::new();
@@ -167,13 +181,14 @@ fn dead_paths(cx: &Context<'_>) -> Vec<Hit> {
             }
         }
     }
+    found = with_fixes(cx, found);
     // Where no source at all is there, the cause is one: they start from the wrong folder.
     let folders: Vec<PathBuf> = marketplace
         .entries()
         .filter_map(|entry| entry.meant_folder())
         .collect();
     if folders.len() > 1 && !folders.iter().any(|folder| workspace.is_folder(folder)) {
-        found.truncate(1);
+        found = Vec::from_iter(first_with_all_fixes(found));
         for hit in &mut found {
             hit.message += &format!(
                 "; none of the {} here is a folder",

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::manifests::{MANIFEST_INVALID, MANIFEST_PATH_MISSING, path_hit, why_absent};
+use super::manifests::{MANIFEST_INVALID, MANIFEST_PATH_MISSING, path_hit, why_absent, with_fixes};
 use super::skills::is_put_away;
 use crate::agent::BODY;
 use crate::agent::other_plugins::{self, Paths, PluginKind};
@@ -42,7 +42,7 @@ pub fn refusals(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 pub fn dead_paths(cx: &Context<'_>) -> Vec<Hit> {
-    OtherPlugin::of(cx).map_or_else(Vec::new, |plugin| plugin.dead_paths())
+    OtherPlugin::of(cx).map_or_else(Vec::new, |plugin| with_fixes(cx, plugin.dead_paths()))
 }
 
 pub fn unlisted(cx: &Context<'_>) -> Vec<Hit> {

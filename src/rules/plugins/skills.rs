@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::manifest_fixes::add_skill;
 use crate::agent::Plugin;
 use crate::agent::claude_code::manifest;
 use crate::agent::claude_code::marketplace::Marketplace;
@@ -86,8 +87,18 @@ fn unlisted(cx: &Context<'_>) -> Vec<Hit> {
     };
     let remedy =
         format!("Add `./{path}` to `skills` in plugin.json or in the marketplace's entry.");
+    // Where an entry names the skills, the manifest is not the one place for another.
+    let is_in_entry = plugin
+        .entries
+        .iter()
+        .any(|(_, entry)| entry.get("skills").is_some());
+    let manifest = plugin
+        .manifest
+        .as_ref()
+        .filter(|_| !is_in_entry && !folder.starts_with(root.join(MANIFEST_FOLDER)));
     vec![
         cx.at_top(reason, remedy)
+            .with_changes(manifest.and_then(|manifest| add_skill(manifest, folder, root)))
             .lost_in(cx.agent, "does not load it with the plugin"),
     ]
 }
@@ -204,7 +215,7 @@ fn left_out_of(cx: &Context<'_>, marketplace: &Marketplace) -> Vec<Hit> {
 }
 
 /// Whether a folder's name says that it is not for use.
-pub(super) fn is_put_away(name: &str) -> bool {
+pub fn is_put_away(name: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with(['.', '_']) || words::NOT_SHIPPED.iter().any(|word| name.contains(word))
 }

@@ -31,6 +31,8 @@ pub enum Found {
         is_certain: bool,
     },
     Nowhere {
+        /// Its path today, in the same form, if git knows that.
+        moved_to: Option<String>,
         /// False where something else may put a file there.
         is_certain: bool,
     },
@@ -89,7 +91,10 @@ impl<'a> Bases<'a> {
         let (folder, path, is_shipped) = match split_variable(&run.path) {
             // In a skill's hooks this is `variable-unknown`.
             Some((SKILL_DIR, _)) if is_hook && self.skill.is_none() => {
-                return Found::Nowhere { is_certain: true };
+                return Found::Nowhere {
+                    moved_to: None,
+                    is_certain: true,
+                };
             }
             // Outside a hook the default is taken, which is `variable-unknown` too.
             Some(_) if !is_hook && run.path.contains(":-") => return Found::Unknown,
@@ -127,7 +132,18 @@ impl<'a> Bases<'a> {
         }
         // A program with no extension may be fetched when the plugin first starts.
         let is_certain = is_shipped && Path::new(path).extension().is_some();
-        Found::Nowhere { is_certain }
+        let gone = self.workspace.gone(&paths::join(folder, Path::new(path)));
+        let now_at = gone
+            .and_then(|gone| gone.now_at)
+            .filter(|file| file.starts_with(folder));
+        let start = run.path.strip_suffix(path.trim_start_matches("./"));
+        let moved_to = now_at
+            .zip(start)
+            .map(|(file, start)| format!("{start}{}", paths::show_from(&file, folder)));
+        Found::Nowhere {
+            moved_to,
+            is_certain,
+        }
     }
 
     /// Whether `written` is a relative path that leads to a script only from the plugin's top. A

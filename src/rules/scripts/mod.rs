@@ -11,9 +11,10 @@ pub use self::bases::Bases;
 use self::bases::Found;
 use self::runs::{Caller, Run};
 pub use self::runs::{may_be_script, runs_in_hook};
-use super::hooks;
 use super::path_refs::{self, PATH_SHOWN};
 use super::prelude::*;
+use super::{grants, hooks};
+use crate::agent::claude_code::grants::declared;
 use crate::check::Severity;
 use crate::syntax::shell::Launch;
 use crate::workspace::Workspace;
@@ -21,13 +22,24 @@ use crate::workspace::Workspace;
 /// Ends of lines that a shell cannot get past.
 const FATAL_CRLF: &[&str] = &["then\r\n", "do\r\n", "{\r\n", "set -e\r\n", "pipefail\r\n"];
 
-/// What is wrong with one run: a clause, and the fix.
-struct Cause(String, String);
+/// What is wrong with one run.
+struct Cause {
+    /// A clause.
+    reason: String,
+    remedy: String,
+    changes: Vec<Change>,
+}
 
-/// The fault of a run that Claude Code makes itself, with its rule. `file` holds the command.
-pub fn fault(file: &Path, run: &Run, bases: &Bases<'_>) -> Option<(&'static Rule, Hit)> {
+/// The fault of a run that Claude Code makes itself, with its rule. `file` holds the command, and
+/// `place` gives the edits that put a right path there.
+pub fn fault(
+    file: &Path,
+    run: &Run,
+    bases: &Bases<'_>,
+    place: &dyn Fn(&str) -> Vec<Edit>,
+) -> Option<(&'static Rule, Hit)> {
     let shown = clip(&run.path, PATH_SHOWN);
-    let (cause, is_certain) = match bases.find(run) {
+    let (reason, right_path, is_certain) = match bases.find(run) {
         Found::File(script) => {
             let cause = why_unrunnable(bases.workspace, &script, run)?;
             let hit = hit(file, run, cause).warning_if(run.launch != Launch::Direct);
@@ -35,18 +47,28 @@ pub fn fault(file: &Path, run: &Run, bases: &Bases<'_>) -> Option<(&'static Rule
         }
         Found::Unknown => return None,
         Found::Nowhere { .. } if run.is_guarded => return None,
-        Found::Nowhere { is_certain } => {
-            let remedy = "Add the script, or correct the path.".into();
-            (Cause(format!("there is no `{shown}`"), remedy), is_certain)
-        }
+        Found::Nowhere {
+            moved_to,
+            is_certain,
+        } => (format!("there is no `{shown}`"), moved_to, is_certain),
         Found::Misplaced {
             right_path,
             why,
             is_certain,
-        } => {
-            let remedy = format!("Write `{}`.", clip(&right_path, PATH_SHOWN));
-            (Cause(format!("`{shown}` {why}"), remedy), is_certain)
-        }
+        } => (format!("`{shown}` {why}"), Some(right_path), is_certain),
+    };
+    let remedy = match &right_path {
+        Some(path) => format!("Write `{}`.", clip(path, PATH_SHOWN)),
+        None => "Add the script, or correct the path.".into(),
+    };
+    let edits = right_path.filter(|path| path_refs::is_safe_to_write(path));
+    let edits = edits.iter().flat_map(|path| place(path));
+    let cause = Cause {
+        reason,
+        remedy,
+        changes: edits
+            .map(|edit| Change::Edit(file.to_owned(), edit))
+            .collect(),
     };
     Some((
         &SCRIPT_NOT_FOUND,
@@ -54,17 +76,57 @@ pub fn fault(file: &Path, run: &Run, bases: &Bases<'_>) -> Option<(&'static Rule
     ))
 }
 
-fn hit(file: &Path, run: &Run, Cause(cause, remedy): Cause) -> Hit {
+/// The same for a command in a `document` of the item.
+fn fault_in(cx: &Context<'_>, document: &Document, run: &Run) -> Option<(&'static Rule, Hit)> {
+    let place = |right_path: &str| replace_path(cx, document, &run.span, &run.path, right_path);
+    fault(&document.path, run, &Bases::of(cx.item), &place)
+}
+
+/// The edits that put `new` for the `old` path of a script at `span`, and in the grants for it.
+fn replace_path(
+    cx: &Context<'_>,
+    document: &Document,
+    span: &Span,
+    old: &str,
+    new: &str,
+) -> Vec<Edit> {
+    // Nothing replaces a variable in a reference.
+    let is_replaced = cx.item.is_body(document) || !new.starts_with('$');
+    let Some(edit) = Edit::within(&document.text, span, old, new).filter(|_| is_replaced) else {
+        return Vec::new();
+    };
+    let mut edits = vec![edit];
+    for grant in declared(document) {
+        if grant
+            .text
+            .split(['(', ')', ' ', ':', '*', '"'])
+            .any(|word| word == old)
+        {
+            edits.extend(grants::rewrite(
+                document,
+                &grant,
+                &grant.text.replacen(old, new, 1),
+            ));
+        }
+    }
+    edits
+}
+
+fn hit(file: &Path, run: &Run, cause: Cause) -> Hit {
     let (consequence, at_most) = match run.caller {
         Caller::InlineShell if run.is_fatal => ("the invocation aborts", Severity::Error),
         Caller::InlineShell | Caller::Model => ("the command fails", Severity::Warning),
         Caller::Hook => ("the hook fails", Severity::Warning),
     };
-    let hit = Hit::on(file, format!("{cause}, so {consequence}"), remedy).about(&run.path);
+    let hit = Hit::on(
+        file,
+        format!("{}, so {consequence}", cause.reason),
+        cause.remedy,
+    );
     Hit {
         span: run.span.clone(),
         at_most,
-        ..hit
+        ..hit.about(&run.path).with_changes(cause.changes)
     }
 }
 
@@ -73,7 +135,6 @@ fn in_own_commands(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
     if !cx.agent.expands_body {
         return Vec::new();
     }
-    let bases = Bases::of(cx.item);
     let mut found = hooks::script_faults(cx, rule);
     if !cx.item.kind().is_markdown() {
         return found;
@@ -83,7 +144,7 @@ fn in_own_commands(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
         .into_iter()
         .filter(|_| cx.item.kind() != Kind::Subagent)
     {
-        if let Some((its_rule, hit)) = fault(&cx.body.path, &run, &bases)
+        if let Some((its_rule, hit)) = fault_in(cx, cx.body, &run)
             && its_rule == rule
         {
             found.push(hit);
@@ -256,11 +317,18 @@ fn why_unrunnable(workspace: &Workspace, script: &Path, run: &Run) -> Option<Cau
         Launch::Direct => has_interpreter_line && text.split('\n').next()?.ends_with('\r'),
         _ => FATAL_CRLF.iter().any(|end| text.contains(end)),
     };
+    // A path that climbs may leave what the item's author owns.
+    let is_own = !run.path.contains("..");
     if breaks_at_crlf {
-        return Some(Cause(
-            format!("`{name}` has CRLF line ends"),
-            "Save it with LF line ends, and keep them with `eol=lf` in .gitattributes.".into(),
-        ));
+        let on_disk = workspace.text(script);
+        let ends = on_disk.match_indices("\r\n").filter(|_| is_own);
+        let drop = |(at, _)| Change::Edit(script.to_owned(), Edit::new(at..at + 1, ""));
+        return Some(Cause {
+            reason: format!("`{name}` has CRLF line ends"),
+            remedy: "Save it with LF line ends, and keep them with `eol=lf` in .gitattributes."
+                .into(),
+            changes: ends.map(drop).collect(),
+        });
     }
     // Such a script was never meant to be run directly, and the model names its interpreter.
     let is_only_named = run.caller == Caller::Model
@@ -275,8 +343,11 @@ fn why_unrunnable(workspace: &Workspace, script: &Path, run: &Run) -> Option<Cau
     } else {
         "Name its interpreter in the command, since it has no `#!` line either."
     };
-    Some(Cause(
-        format!("`{name}` is run directly and has no execute bit"),
-        remedy.into(),
-    ))
+    let set_bit =
+        (has_interpreter_line && is_own).then(|| Change::SetExecutable(script.to_owned()));
+    Some(Cause {
+        reason: format!("`{name}` is run directly and has no execute bit"),
+        remedy: remedy.into(),
+        changes: Vec::from_iter(set_bit),
+    })
 }

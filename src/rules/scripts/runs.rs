@@ -64,13 +64,9 @@ fn runs_in(shell: &Shell, offset: usize, caller: Caller) -> Vec<Run> {
     runs
 }
 
-/// The runs of a hook whose command is written at `span`. Escapes may hide where in it each is.
-pub fn runs_in_hook(shell: &Shell, span: &Span) -> Vec<Run> {
-    let mut runs = runs_in(shell, 0, Caller::Hook);
-    for run in &mut runs {
-        run.span = span.clone();
-    }
-    runs
+/// The runs of a hook, with spans in the text of its command.
+pub fn runs_in_hook(shell: &Shell) -> Vec<Run> {
+    runs_in(shell, 0, Caller::Hook)
 }
 
 pub fn in_inline_shell(body: &Document) -> Vec<Run> {

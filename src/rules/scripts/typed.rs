@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Bases, fault, runs};
+use super::{Bases, fault_in, replace_path, runs};
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, PROJECT_DIR};
 use crate::rules::mentions::{self, cues};
 use crate::rules::path_refs;
@@ -15,6 +15,7 @@ const LINE_REACH: usize = 500;
 /// The first command for the model that spells out a place where the skill is not.
 pub fn first_install_path(cx: &Context<'_>) -> Option<Hit> {
     let bases = Bases::of(cx.item);
+    let mut found = Vec::new();
     for document in cx.item.documents() {
         let names_skills = memchr::memmem::find(document.text.as_bytes(), b"/skills/").is_some();
         if !names_skills || !path_refs::is_for_the_agent(document) {
@@ -24,13 +25,16 @@ pub fn first_install_path(cx: &Context<'_>) -> Option<Hit> {
             if bases.misspelled_install(document.slice(&span)).is_some()
                 && !is_second_way(document, &span)
                 && let Some(run) = runs::for_model(document, &span)
-                && let Some((_, hit)) = fault(&document.path, &run, &bases)
+                && let Some((_, hit)) = fault_in(cx, document, &run)
             {
-                return Some(hit.note_if(cues::is_citation(document, &span)));
+                found.push(hit.note_if(cues::is_citation(document, &span)));
             }
         }
+        if !found.is_empty() {
+            break;
+        }
     }
-    None
+    first_with_all_fixes(found)
 }
 
 /// Whether the document also runs the script from a variable, so that this is for another install.
@@ -49,7 +53,7 @@ fn is_second_way(document: &Document, span: &Span) -> bool {
 pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
     let (body, bases) = (cx.body, Bases::of(cx.item));
     bases.plugin?;
-    let mut only_named = None;
+    let (mut only_named, mut found) = (None, Vec::new());
     for span in runs::script_names(body) {
         if bases.is_only_in_plugin(body.slice(&span))
             && let Some(run) = runs::for_model(body, &span)
@@ -59,19 +63,24 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
             && !is_copied_before(body, &span)
             && !is_second_way(body, &span)
             && !introduces_right_command(body, &span)
-            && let Some((_, hit)) = fault(&body.path, &run, &bases)
+            && let Some((_, hit)) = fault_in(cx, body, &run)
         {
             if cues::is_citation(body, &span) {
                 only_named.get_or_insert(hit.note_if(true));
                 continue;
             }
-            let lost = mentions::lost_by_installing(cx);
-            let is_reported = lost.iter().any(|hit| body.slice(&hit.span) == run.path);
-            let is_explained = english::has(&body.text, words::WHERE_TO_RUN);
-            return Some(hit.note_if(is_explained)).filter(|_| !is_reported);
+            found.push(hit);
         }
     }
-    only_named
+    let Some(hit) = first_with_all_fixes(found) else {
+        return only_named;
+    };
+    let lost = mentions::lost_by_installing(cx);
+    let is_reported = lost
+        .iter()
+        .any(|other| Some(body.slice(&other.span)) == hit.subject.as_deref());
+    let is_explained = english::has(&body.text, words::WHERE_TO_RUN);
+    Some(hit.note_if(is_explained)).filter(|_| !is_reported)
 }
 
 /// Whether an earlier command copies the plugin's script, or its folder, to the path at `span`.
@@ -124,7 +133,7 @@ fn introduces_right_command(body: &Document, span: &Span) -> bool {
 /// The first command that starts with the bare name of a script which is shipped, and is not on PATH.
 pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
     let (body, bases) = (cx.body, Bases::of(cx.item));
-    body.paths().iter().find_map(|span| {
+    let found = body.paths().iter().filter_map(|span| {
         let name = body.slice(span);
         let is_command = body.text[..span.start].ends_with('`')
             && body.text[span.end..].starts_with(' ')
@@ -155,7 +164,9 @@ pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
                 message,
                 format!("Write `{right_path}`."),
             )
+            .with_edits(replace_path(cx, body, span, name, &right_path))
             .warning_if(true),
         )
-    })
+    });
+    first_with_all_fixes(found.collect())
 }

@@ -19,6 +19,8 @@ pub struct Subagents {
     by_loose_name: HashMap<String, String>,
     /// The same, by what an author may take for it: its last part, or the name of its file.
     by_mistake: HashMap<String, String>,
+    /// Those mistakes that fit more than one.
+    ambiguous: HashSet<String>,
 }
 
 impl Subagents {
@@ -72,8 +74,11 @@ impl Subagents {
             ]);
         }
         for mistake in mistakes {
-            self.by_mistake
-                .insert(as_the_tool_compares(&mistake), name.to_owned());
+            let mistake = as_the_tool_compares(&mistake);
+            let other = self.by_mistake.insert(mistake.clone(), name.to_owned());
+            if other.is_some_and(|other| other != name) {
+                self.ambiguous.insert(mistake);
+            }
         }
     }
 
@@ -96,7 +101,12 @@ impl Subagents {
         self.by_mistake.get(&as_the_tool_compares(name))
     }
 
-    /// The same, or the one that `name` misspells.
+    /// Whether no second one could be meant by a wrong `name`.
+    pub fn is_only_reading(&self, name: &str) -> bool {
+        !self.ambiguous.contains(&as_the_tool_compares(name))
+    }
+
+    /// The one that `name` is mistaken for, or that it misspells.
     pub fn meant_by(&self, name: &str) -> Option<&String> {
         self.mistaken_for(name)
             .or_else(|| self.by_loose_name.get(&as_the_tool_compares(name)))

@@ -1,0 +1,211 @@
+//! What to say of a dead path, and what to write in its place.
+
+use std::path::Path;
+
+use super::proof::Proof;
+use crate::agent::claude_code::variables::{PLUGIN_ROOT, SKILL_DIR};
+use crate::format::clip;
+use crate::fs::paths;
+use crate::rules::path_refs::{self, PATH_SHOWN, Target};
+use crate::syntax::Document;
+use crate::workspace::{Gone, Item, Lookup};
+
+/// The words of a finding on one path, and its fix.
+pub struct Remedy {
+    pub message: String,
+    pub advice: String,
+    /// What `--fix` puts for the whole of the path as it is written.
+    pub path: Option<String>,
+    /// Whether that rests on a name alone.
+    pub is_guess: bool,
+}
+
+impl Remedy {
+    pub fn in_words((message, advice): (String, String)) -> Self {
+        Self {
+            message,
+            advice,
+            path: None,
+            is_guess: false,
+        }
+    }
+
+    pub fn writing(message: String, path: String) -> Self {
+        let advice = format!("Write `{}`.", clip(&path, PATH_SHOWN));
+        Self {
+            path: Some(path),
+            ..Self::in_words((message, advice))
+        }
+    }
+
+    /// For a path that is missing, on this `proof`.
+    pub fn of(
+        item: &Item<'_>,
+        document: &Document,
+        written: &str,
+        target: &Target<'_>,
+        proof: &Proof,
+    ) -> Self {
+        let Proof::Gone { gone, start } = proof else {
+            return match Self::of_wrong_start(item, target) {
+                Some(remedy) => remedy,
+                None => Self::of_absence(item, document, written, target, proof),
+            };
+        };
+        // What has left the folder that a plain path starts in is named from the project's top.
+        let has_left = gone
+            .now_at
+            .as_ref()
+            .is_some_and(|file| !file.starts_with(start));
+        let is_plain = target.base.is_none() && !target.path.starts_with("../");
+        let top = item.location.project().filter(|_| has_left && is_plain);
+        Self::of_history(item, written, target, gone, start, top.unwrap_or(start))
+    }
+
+    /// For a path that git had, from the folder `start`. The new one is given `from` that folder.
+    pub fn of_history(
+        item: &Item<'_>,
+        written: &str,
+        target: &Target<'_>,
+        gone: &Gone,
+        start: &Path,
+        from: &Path,
+    ) -> Self {
+        let (shown, when) = (clip(target.path, PATH_SHOWN), gone.when());
+        let Some(file) = &gone.now_at else {
+            let message = format!("`{shown}` was removed {when}, so the agent finds nothing there");
+            let advice = "Name what took its place, or remove the mention.";
+            return Self::in_words((message, advice.into()));
+        };
+        let message = format!("`{shown}` was moved {when}, so the agent finds nothing there");
+        let new = path_refs::new_path(written, target, file, from);
+        if path_refs::may_follow(item, &paths::join(start, Path::new(target.path)), file) {
+            return Self::writing(message, new);
+        }
+        let advice = format!(
+            "It is now `{}`: name that, or remove the mention.",
+            clip(&new, PATH_SHOWN)
+        );
+        Self::in_words((message, advice))
+    }
+
+    /// For a path that leads to an entry, but not to a file on every system.
+    pub fn of_near_miss(written: &str, target: &Target<'_>, lookup: &Lookup) -> Option<Self> {
+        let mut remedy = Self::in_words(path_refs::near_miss(lookup, target.path)?);
+        if let Lookup::OtherCase(right) = lookup {
+            remedy.path = Some(format!("{}{right}", written.strip_suffix(target.path)?));
+        }
+        Some(remedy)
+    }
+
+    /// If the file is in the skill and the path starts at the plugin's top, or the other way round.
+    pub fn of_wrong_start(item: &Item<'_>, target: &Target<'_>) -> Option<Self> {
+        let (path, root) = (target.path, item.location.plugin_root()?);
+        let (folder, variable, fault) = if target.base.as_deref()? == root {
+            let fault = "is in the skill's folder, but this path starts at the plugin's top";
+            (item.folder(), SKILL_DIR, fault)
+        } else {
+            let fault = "is at the plugin's top, but this path starts in the skill's folder";
+            (root, PLUGIN_ROOT, fault)
+        };
+        if !item.location.is_skill() || !item.folders.holds(folder, path) {
+            return None;
+        }
+        let message = format!("`{path}` {fault}, so the agent finds nothing there");
+        Some(Self::writing(message, format!("${{{variable}}}/{path}")))
+    }
+
+    fn of_absence(
+        item: &Item<'_>,
+        document: &Document,
+        written: &str,
+        target: &Target<'_>,
+        proof: &Proof,
+    ) -> Self {
+        let mut remedy = Self::in_words(absence_words(item, target, proof));
+        if let Proof::Nearby(file) = proof {
+            remedy.path = path_to_namesake(item, document, written, target, file);
+            remedy.is_guess = true;
+        }
+        remedy
+    }
+}
+
+/// The path to the one `file` that has the name of the missing one, in the form that is `written`.
+fn path_to_namesake(
+    item: &Item<'_>,
+    document: &Document,
+    written: &str,
+    target: &Target<'_>,
+    file: &Path,
+) -> Option<String> {
+    let location = item.location;
+    let is_bundled = location.is_skill() && file.starts_with(item.folder());
+    let top = match (is_bundled, location.project().or(location.plugin_root())) {
+        (false, Some(top)) => top,
+        _ => item.folder(),
+    };
+    let is_only_one = if is_bundled {
+        path_refs::is_only_namesake(item, file)
+    } else {
+        let namesakes = item.workspace.namesakes(file);
+        namesakes
+            .iter()
+            .filter(|other| other.starts_with(top))
+            .count()
+            == 1
+    };
+    if !is_only_one || file.file_name() != Path::new(target.path).file_name() {
+        return None;
+    }
+    let beside = item.folder().join(&document.path).with_file_name("");
+    let climbs = target.path.starts_with("../");
+    let start = target
+        .base
+        .as_deref()
+        .unwrap_or(if climbs { &beside } else { top });
+    let new = path_refs::new_path(written, target, file, start);
+    // From a plugin's top, only the variable leads anywhere once it is installed.
+    if Some(start) == location.plugin_root() && target.base.is_none() && !is_bundled {
+        let path = new.trim_start_matches("./");
+        return item
+            .is_body(document)
+            .then(|| format!("${{{PLUGIN_ROOT}}}/{path}"));
+    }
+    Some(new)
+}
+
+fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String, String) {
+    let location = item.location;
+    let is_in_skill = match (&target.base, target.first_folder()) {
+        (Some(base), _) => location.is_skill() && base == item.folder(),
+        (None, first) => {
+            location.is_skill()
+                && (target.starts_in_usual_folder()
+                    || first.is_some_and(|first| {
+                        first != ".." && item.folders.holds(item.folder(), first)
+                    }))
+        }
+    };
+    let owner_of =
+        |is_in_skill: bool| match (is_in_skill, location.plugin_root(), location.project()) {
+            (false, Some(top), _) => ("plugin", top),
+            (false, _, Some(top)) => ("project", top),
+            _ => ("skill", item.folder()),
+        };
+    let remedy = match proof {
+        Proof::Nearby(file) => {
+            let (owner, top) = owner_of(location.is_skill() && file.starts_with(item.folder()));
+            format!(
+                "The {owner} has {}: point at that, or add the file.",
+                paths::show_from(file, top)
+            )
+        }
+        _ => "Add the file, or remove the mention.".to_owned(),
+    };
+    (absence(owner_of(is_in_skill).0, target.path), remedy)
+}
+
+pub fn absence(owner: &str, path: &str) -> String {
+    format!("the {owner} has no `{path}`, so the agent is sent to a file that is not there")
+}

@@ -1,0 +1,143 @@
+//! `--fix` follows what git knows to have been renamed.
+
+use crate::support::{Project, TIDY, skill};
+
+/// Enough text for git to know a file again.
+fn long(subject: &str) -> String {
+    (1..20)
+        .map(|part| format!("{part}. Sort part {part} of the {subject}.\n"))
+        .collect()
+}
+
+/// `text` with each `«old→new»` as it is before the fix, and after it.
+fn sides(text: &str) -> [String; 2] {
+    [0, 1].map(|side| {
+        let parts = text.split(['«', '»']);
+        parts
+            .map(|part| part.split('→').nth(side).unwrap_or(part))
+            .collect()
+    })
+}
+
+/// Commits the `files`, makes the `moves`, and holds the texts to their marks after `lint` with
+/// these `options`: once with the moves only staged, and once committed.
+#[track_caller]
+fn assert_followed(files: &[(&str, &str)], moves: &[(&str, &str)], options: &[&str]) {
+    for is_committed in [false, true] {
+        let project = Project::new();
+        for (path, text) in files {
+            project.write(path, &sides(text)[0]);
+        }
+        project.commit(&[]);
+        for (from, to) in moves {
+            std::fs::create_dir_all(project.root.join(to).parent().unwrap()).unwrap();
+            project.git(&["mv", from, to]);
+            if is_committed {
+                project.commit(&[]);
+            }
+        }
+        project
+            .run(&[&["lint", "--fix"], options].concat())
+            .answer();
+        for (path, text) in files.iter().filter(|(_, text)| text.contains('→')) {
+            assert_eq!(project.read(path), sides(text)[1]);
+        }
+    }
+}
+
+#[test]
+fn each_mention_keeps_its_form_and_its_anchor() {
+    let body = "Read `«references/steps→guides/sort».md:12` and `./«references/steps→guides/sort».md`.\r\n\
+        Open ${CLAUDE_SKILL_DIR}/«references/steps→guides/sort».md, then `«references/steps→guides/sort».md`.\r\n\
+        See [`«steps→sort».md`](«references/steps→guides/sort».md#top \"Steps\") and [more][m].\r\n\
+        Edit `src/«old→new».rs` and [it](../../../src/«old→new».rs).\r\n\r\n\
+        It was formerly in `references/steps.md`.\r\n\r\n\
+        [m]: references/more.md\r\n";
+    assert_followed(
+        &[
+            (TIDY, &skill("tidy", body)),
+            (".claude/skills/tidy/references/steps.md", &long("log")),
+            (
+                ".claude/skills/tidy/references/more.md",
+                "Go [back](«steps→../guides/sort».md).",
+            ),
+            (
+                ".claude/commands/go.md",
+                "Read @.claude/skills/tidy/«references/steps→guides/sort».md first.",
+            ),
+            ("src/old.rs", &long("code")),
+        ],
+        &[
+            (
+                ".claude/skills/tidy/references/steps.md",
+                ".claude/skills/tidy/guides/sort.md",
+            ),
+            ("src/old.rs", "src/new.rs"),
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn names_hooks_and_manifests_follow_too() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command",
+        "command": "sh \"${CLAUDE_PLUGIN_ROOT}/«go→bin/run».sh\""}]}]}}"#;
+    let calls =
+        "Run `/kit:«tidy→sort»` and `/kit:«send→git:push»`, and then `/kit:«tidy→sort»` again.";
+    assert_followed(
+        &[
+            (
+                ".claude-plugin/plugin.json",
+                r#"{"name": "kit", "outputStyles": "./«looks→styles»"}"#,
+            ),
+            ("looks/plain.md", &long("look")),
+            ("hooks/hooks.json", hooks),
+            ("go.sh", &long("script")),
+            ("skills/ship/SKILL.md", &skill("ship", calls)),
+            (
+                "skills/tidy/SKILL.md",
+                &format!("---\ndescription: Tidies.\n---\n{}", long("log")),
+            ),
+            ("commands/send.md", &long("mail")),
+            (
+                "agents/helper.md",
+                "---\nname: helper\ndescription: Helps.\nskills: [«tidy→sort»]\n---\nHelp.\n",
+            ),
+        ],
+        &[
+            ("looks", "styles"),
+            ("go.sh", "bin/run.sh"),
+            ("skills/tidy", "skills/order"),
+            ("skills/order", "skills/sort"),
+            ("commands/send.md", "commands/git/push.md"),
+        ],
+        &["--unsafe-fixes"],
+    );
+}
+
+#[test]
+fn what_was_put_away_split_or_oddly_named_is_left() {
+    let body = skill("tidy", "Read `docs/a/steps.md`, and all in `docs/a/`.");
+    let files = [
+        (TIDY, &*body),
+        ("docs/a/steps.md", &long("log")),
+        ("docs/a/more.md", &long("rest")),
+    ];
+    for places in [
+        &["docs/archive/a/steps.md"][..],
+        &["docs/b/steps.md", "docs/b/copy.md"],
+        &["docs/b/$(date).md"],
+    ] {
+        let project = Project::new();
+        project.commit(&files);
+        project.git(&["rm", "-qr", "docs/a"]);
+        for place in places {
+            project.write(place, long("log"));
+        }
+        project.commit(&[]);
+        project
+            .run(&["lint", "--strict", "--fix", "--unsafe-fixes"])
+            .exits(2);
+        assert_eq!(project.read(TIDY), body, "{places:?}");
+    }
+}
