@@ -1,9 +1,15 @@
 //! From what a user types to a commit.
 
+use std::path::Path;
+use std::time::SystemTime;
+
 use gix::remote::Direction;
 
 use super::{History, Id, Repository, damaged, parse_time};
 use crate::exit::{Answer, Refusal};
+
+/// What names the other side of a merge, or the like, that has stopped at a conflict.
+const INCOMING_HEADS: [&str; 3] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"];
 
 impl History<'_> {
     /// The commit that is checked out.
@@ -51,6 +57,41 @@ impl Repository {
     /// The commit that `revision` peels to.
     pub fn resolve(&self, revision: &str) -> Answer<Id> {
         History::new(self).resolve(revision)
+    }
+
+    /// Whether git may have written files of the checkout since `time`. It then writes the index.
+    pub fn has_run_since(&self, time: SystemTime) -> bool {
+        is_written_since(&self.git.index_path(), time)
+    }
+
+    /// The commits that a checkout, a pull or the like may have taken files from since `time`.
+    /// One that `git commit` has just made is passed over, as it holds what was here already.
+    pub fn sources_since(&self, time: SystemTime) -> Vec<Id> {
+        let git_dir = self.git.git_dir();
+        let mut sources = Vec::new();
+        if is_written_since(&git_dir.join("logs/HEAD"), time) {
+            sources.extend(self.head_before_own_commit());
+        } else {
+            sources.extend(self.head().ok());
+        }
+        for name in INCOMING_HEADS {
+            if git_dir.join(name).exists() {
+                sources.extend(self.resolve(name).ok());
+            }
+        }
+        sources
+    }
+
+    /// Where `HEAD` was before its latest move if that was by `git commit`, or else where it is.
+    fn head_before_own_commit(&self) -> Option<Id> {
+        let head = self.git.head().ok()?;
+        let mut log = head.log_iter();
+        let latest = log.rev().ok()??.next()?.ok()?;
+        if latest.message.starts_with(b"commit") {
+            Some(latest.previous_oid)
+        } else {
+            Some(latest.new_oid)
+        }
     }
 
     fn head_id(&self) -> Answer<Option<Id>> {
@@ -218,4 +259,9 @@ fn split_at_mark(revision: &str) -> Option<(&str, &str, &str)> {
     }
     let (mark, rest) = rest.split_once('}')?;
     Some((branch, mark, rest))
+}
+
+fn is_written_since(file: &Path, time: SystemTime) -> bool {
+    let modified = file.metadata().and_then(|about| about.modified());
+    modified.is_ok_and(|modified| modified >= time)
 }

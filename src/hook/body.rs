@@ -88,6 +88,15 @@ impl Stamp {
         }
     }
 
+    /// The same, but that a folder counts only for being there.
+    pub fn of_presence(path: &Path) -> Self {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => Self::from([1, 0, 0]),
+            Ok(metadata) => Self::from_metadata(&metadata),
+            Err(_) => Self::default(),
+        }
+    }
+
     #[cfg(unix)]
     fn from_metadata(metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
@@ -116,9 +125,17 @@ impl Stamp {
         }
     }
 
+    pub fn is_absent(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn changed_at(self) -> SystemTime {
+        UNIX_EPOCH + Duration::from_nanos(self.changed)
+    }
+
     /// Whether the file surely changed after `time`. Its clock can lag, but never runs ahead.
     pub fn is_after(self, time: SystemTime) -> bool {
-        UNIX_EPOCH + Duration::from_nanos(self.changed) > time
+        self.changed_at() > time
     }
 
     /// File clocks tick coarsely, so a change within one tick of `time` may have come after it.

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
+use super::edits::{self, ToolEvent};
 use super::route::Route;
 use super::settings::{self, Settings};
 use super::status::Status;
-use super::{entries, frame, program};
-use crate::agent::claude_code::hooks::{Event, SUBSCRIPTIONS};
+use super::{entries, frame, program, subscriptions};
+use crate::agent::claude_code::hooks::Event;
 use crate::exit::{Answer, Refusal};
 use crate::fs::{Disk, Files, paths};
 use crate::machine::Machine;
@@ -22,6 +23,9 @@ const USUAL_INPUT: usize = 8 << 10;
 /// The arguments of `skills hook`.
 #[derive(clap::Args)]
 #[command(after_help = "\
+Tells Claude Code what its own edits to skills broke, and when a skill that it
+has loaded changes.
+
 With no subcommand it reads one hook event on stdin; Claude Code runs it so.
 
 Examples:
@@ -80,14 +84,17 @@ pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
 }
 
 fn answer_event(machine: &Machine, corpora: &[PathBuf]) -> Answer<Printed> {
-    if let Some(event) = read_event()? {
+    let input = read_input()?;
+    if let Some(call) = ToolEvent::parse(&input, machine) {
+        edits::after_call(machine, &call)?;
+    } else if let Some(event) = Event::parse(&input).map_err(not_an_event)? {
         super::handle(&event, machine, corpora)?;
+        edits::between_turns(machine, &event);
     }
     Ok(Printed::answered(Ok(())))
 }
 
-/// `None` for an event that is no concern of ours.
-fn read_event() -> Answer<Option<Event>> {
+fn read_input() -> Answer<Vec<u8>> {
     let stdin = io::stdin().lock();
     if stdin.is_terminal() {
         return Err(Refusal::new(
@@ -100,7 +107,7 @@ fn read_event() -> Answer<Option<Event>> {
         .take(INPUT_LIMIT)
         .read_to_end(&mut input)
         .map_err(not_an_event)?;
-    Event::parse(&input).map_err(not_an_event)
+    Ok(input)
 }
 
 fn not_an_event(cause: impl Display) -> Refusal {
@@ -165,7 +172,7 @@ fn install(
 /// A warning for each entry that the user has built on, and that runs the hook by other `words`.
 fn left_unchanged(machine: &Machine, settings: &Settings, words: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for subscription in &SUBSCRIPTIONS {
+    for subscription in subscriptions::all() {
         for entry in entries::find(machine, settings, subscription.event) {
             if entry.call.words != words {
                 warnings.push(format!(

@@ -13,9 +13,10 @@ use jsonc_parser::json;
 use serde_json::Value;
 
 use super::call::Call;
-use super::settings::Settings;
+use super::settings::{self, Settings};
+use super::subscriptions;
 use crate::agent::claude_code::firing::{Firing, Handler};
-use crate::agent::claude_code::hooks::{SUBSCRIPTIONS, Subscription};
+use crate::agent::claude_code::hooks::Subscription;
 use crate::exit::Answer;
 use crate::machine::Machine;
 
@@ -31,6 +32,25 @@ pub struct Entry {
 pub fn firing(entries: &[Entry], subscription: &Subscription) -> Firing {
     let handlers: Vec<Handler> = entries.iter().map(Entry::handler).collect();
     Firing::of(&handlers, subscription)
+}
+
+/// Whether nothing is known to keep the entries of `settings` from firing after every tool call.
+pub fn follow_edits(machine: &Machine, settings: &Settings) -> bool {
+    subscriptions::FOR_EDITS.iter().all(|subscription| {
+        let entries = find(machine, settings, subscription.event);
+        !matches!(firing(&entries, subscription), Firing::Blocked(_))
+    })
+}
+
+/// Whether the hook is installed here, and only with entries that follow no edits.
+pub fn leave_out_edits(machine: &Machine) -> bool {
+    let files = settings::all_files(machine).into_iter();
+    let mut installed: Vec<Settings> = files.flat_map(Settings::open).collect();
+    installed.retain(|settings| !find(machine, settings, subscriptions::START).is_empty());
+    !installed.is_empty()
+        && !installed
+            .iter()
+            .any(|settings| follow_edits(machine, settings))
 }
 
 /// Our entries under one event.
@@ -49,7 +69,7 @@ pub fn install(machine: &Machine, settings: &Settings, command: &str) -> Answer<
     let Some(events) = settings.top.object_value_or_create("hooks") else {
         return Err(settings.refusal("has a `hooks` that is not an object"));
     };
-    for subscription in &SUBSCRIPTIONS {
+    for subscription in subscriptions::all() {
         let event = subscription.event;
         let Some(groups) = events.array_value_or_create(event) else {
             return Err(settings.refusal(&format!("has a `hooks.{event}` that is not a list")));

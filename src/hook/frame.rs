@@ -2,12 +2,18 @@
 
 use std::io;
 
+use super::edits::ToolEvent;
 use super::status::{Holding, Status};
 use crate::agent::claude_code::hooks::Event;
 use crate::output::{self, Frame, Mark, Stream, Unmeasured, escape};
 
 /// The reply that gives `text` to the model.
 pub fn notice(event: &Event, text: &str) -> io::Result<()> {
+    output::json(&event.reply(text))
+}
+
+/// The same after a tool call.
+pub fn notice_of_edits(event: &ToolEvent, text: &str) -> io::Result<()> {
     output::json(&event.reply(text))
 }
 

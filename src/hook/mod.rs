@@ -1,12 +1,13 @@
-//! `skills hook`: telling a conversation that a body it holds has changed.
+//! `skills hook`: telling a conversation what its `edits` broke, and that a body it holds has changed.
 //!
-//! Each event is a new process. It reads the conversation's `state`, brings its `holdings` up to
-//! date, gives a `notice` of what changed, and saves the state again.
+//! Each event is a new process. For the bodies, it reads the conversation's `state`, brings its
+//! `holdings` up to date, gives a `notice` of what changed, and saves the state again.
 
 mod body;
 mod call;
 pub mod command;
 mod corpora;
+mod edits;
 mod entries;
 mod frame;
 mod given;
@@ -20,17 +21,15 @@ mod settings;
 mod state;
 mod status;
 mod store;
+mod subscriptions;
 
-use std::io;
 use std::path::PathBuf;
 
 use self::corpora::Corpora;
 use self::state::{Bodies, Conversation};
-use self::store::{Folder, Store};
+use self::store::Store;
 use crate::agent::claude_code::hooks::{Event, EventKind};
-use crate::exit::{Answer, Refusal};
-use crate::format;
-use crate::fs::paths;
+use crate::exit::Answer;
 use crate::git::Checkout;
 use crate::machine::Machine;
 
@@ -46,7 +45,7 @@ fn handle(event: &Event, machine: &Machine, extra_corpora: &[PathBuf]) -> Answer
         return Ok(());
     }
 
-    let _lock = folder.lock().map_err(|error| unwritable(&folder, &error))?;
+    let _lock = folder.lock().map_err(|error| folder.unwritable(&error))?;
     let (stored, stored_bodies) = match event.kind {
         EventKind::Cleared => (None, None),
         _ => (folder.conversation(), folder.bodies()),
@@ -75,21 +74,9 @@ fn handle(event: &Event, machine: &Machine, extra_corpora: &[PathBuf]) -> Answer
         return Ok(());
     }
     let saved = folder.save(&conversation, &bodies);
-    saved.map_err(|error| unwritable(&folder, &error))?;
+    saved.map_err(|error| folder.unwritable(&error))?;
     if is_new {
         store.prune();
     }
     Ok(())
-}
-
-fn unwritable(folder: &Folder, error: &io::Error) -> Refusal {
-    let reason = format!(
-        "the hook's state in {} cannot be written: {}",
-        paths::show(&folder.path),
-        format::cause(error)
-    );
-    Refusal::new(
-        reason,
-        "Make room there, or set XDG_STATE_HOME to a folder that you can write to.",
-    )
 }

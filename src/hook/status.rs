@@ -9,9 +9,8 @@ use super::body::Content;
 use super::settings::{self, Settings};
 use super::state::Conversation;
 use super::store::Store;
-use super::{entries, program};
+use super::{edits, entries, program, subscriptions};
 use crate::agent::claude_code::firing::Firing;
-use crate::agent::claude_code::hooks::SUBSCRIPTIONS;
 use crate::exit::{Answer, Refusal};
 use crate::fs::paths;
 use crate::machine::Machine;
@@ -37,11 +36,14 @@ pub struct Status {
 
 /// A settings file that runs the hook.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Installed {
     pub path: String,
     pub command: String,
     /// Those on which nothing is known to keep it from firing.
     pub events: Vec<&'static str>,
+    /// Whether it runs after every tool call, and so tells the agent what its edits broke.
+    pub follows_edits: bool,
 }
 
 /// The skills that one conversation has invoked.
@@ -89,6 +91,7 @@ impl Status {
                 Err(refusal) => status.warnings.push(refusal.reason),
             }
         }
+        status.warnings.extend(status.warning_on_edits(machine));
         status.warnings.extend(settings::switched_off(machine));
 
         let found = newest_first(&store, session, &machine.cwd);
@@ -113,12 +116,29 @@ impl Status {
         Ok(status)
     }
 
+    /// Why the hook, though it is installed, does not tell the agent what its edits broke.
+    fn warning_on_edits(&self, machine: &Machine) -> Option<String> {
+        let first = self.installed.first()?;
+        if self.installed.iter().any(|file| file.follows_edits) {
+            let cause = edits::obstacle(machine)?;
+            return Some(format!("No edit is checked here, since {cause}."));
+        }
+        let is_users =
+            settings::user_file(machine).is_ok_and(|user| paths::show(user) == first.path);
+        Some(format!(
+            "The agent is not told what its edits broke, since {} does not run the hook after \
+             every tool call. Running `skills hook install{}` again adds this.",
+            first.path,
+            if is_users { " --user" } else { "" }
+        ))
+    }
+
     fn add_settings(&mut self, machine: &Machine, settings: &Settings) {
         let path = paths::show(&settings.path);
         let mut command = None;
         let mut events = Vec::new();
         let mut warnings = Vec::new();
-        for subscription in &SUBSCRIPTIONS {
+        for subscription in subscriptions::all() {
             let event = subscription.event;
             let entries = entries::find(machine, settings, event);
             if let Some(entry) = entries.last() {
@@ -137,7 +157,15 @@ impl Status {
                     warnings.push(warning);
                 }
             }
-            match entries::firing(&entries, subscription) {
+            let mut firing = entries::firing(&entries, subscription);
+            // What only the edits need has one warning of its own.
+            if matches!(firing, Firing::Blocked(_)) {
+                let Some(narrower) = subscriptions::for_bodies(event) else {
+                    continue;
+                };
+                firing = entries::firing(&entries, narrower);
+            }
+            match firing {
                 Firing::Always => events.push(event),
                 Firing::Unknown(matcher) => {
                     events.push(event);
@@ -161,6 +189,7 @@ impl Status {
             path,
             command,
             events,
+            follows_edits: entries::follow_edits(machine, settings),
         });
     }
 }

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::state::{Bodies, Conversation, FORMAT};
 use crate::agent::claude_code::hooks::Event;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::atomic::{self, Owner};
-use crate::fs::{Disk, Files};
+use crate::fs::{Disk, Files, paths};
 use crate::machine::Machine;
 
 // The format is in the names, so that releases never read each other's files by mistake.
@@ -53,6 +54,13 @@ impl Store {
         Folder { path }
     }
 
+    /// The folder for what a conversation and its subagents know of the files under `root`.
+    pub fn folder_for_edits(&self, session: &str, root: &Path) -> Folder {
+        let name = format::digest(&[session, "", &paths::show(root)]);
+        let path = self.path.join(name);
+        Folder { path }
+    }
+
     pub fn folders(&self) -> Vec<Folder> {
         let Ok(entries) = fs::read_dir(&self.path) else {
             return Vec::new();
@@ -89,12 +97,17 @@ impl Folder {
 
     /// `None` where they are absent or damaged.
     pub fn bodies(&self) -> Option<Bodies> {
-        let file = self.path.join(BODIES_FILE);
+        self.read(BODIES_FILE)
+    }
+
+    /// `None` where the file is absent or damaged.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let file = self.path.join(name);
         if !Disk.is_file(&file) {
             return None;
         }
         // Not through `Disk`, whose limit on a file's size is made for one body.
-        serde_json::from_slice(&fs::read(file).ok()?).ok()
+        serde_json::from_str(&fs::read_to_string(file).ok()?).ok()
     }
 
     /// Makes the folder and locks it, until the file is dropped or the process ends in any way.
@@ -134,9 +147,21 @@ impl Folder {
         self.write(CONVERSATION_FILE, conversation)
     }
 
-    fn write(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+    pub fn write(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
         let bytes = serde_json::to_vec(value)?;
         atomic::replace(&self.path.join(name), &bytes, Owner::Program)
+    }
+
+    pub fn unwritable(&self, error: &io::Error) -> Refusal {
+        let reason = format!(
+            "the hook's state in {} cannot be written: {}",
+            paths::show(&self.path),
+            format::cause(error)
+        );
+        Refusal::new(
+            reason,
+            "Make room there, or set XDG_STATE_HOME to a folder that you can write to.",
+        )
     }
 
     /// When a file in it was last written, or the folder itself if it is empty.

@@ -10,6 +10,8 @@ pub struct Extent {
     /// Where stored paths start from, so that they hold in any working directory and any clone.
     pub project: PathBuf,
     pub respects_gitignore: bool,
+    /// Only the skills at the paths given: not their plugins' own files, and no rival for a name.
+    pub is_skills_alone: bool,
     /// The paths given, made absolute.
     pub starts: Arc<[PathBuf]>,
     /// The same, to look up.
@@ -21,6 +23,7 @@ impl Extent {
         Self {
             project,
             respects_gitignore,
+            is_skills_alone: false,
             start_set: Arc::new(starts.iter().cloned().collect()),
             starts: starts.into(),
         }

@@ -16,6 +16,13 @@ impl Workspace {
         let workspace = Self::new(files, extent, excludes);
         let mut found = workspace.asked_for();
         workspace.add_own_locations(&mut found);
+        if workspace.extent.is_skills_alone {
+            return Self {
+                found,
+                parts: Vec::new().into(),
+                ..workspace
+            };
+        }
 
         let mut neighbours = workspace.walk(&workspace.surroundings(&found));
         let all = std::mem::take(&mut neighbours.locations).into_iter();

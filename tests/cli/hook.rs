@@ -1,5 +1,7 @@
 //! `skills hook`: what a conversation is told when a skill that it holds changes.
 
+mod edits;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -71,6 +73,10 @@ impl Conversation {
         let ran = self
             .project
             .run_with(&["hook", "--corpus", "more"], |command| {
+                // Without it, the hook takes the event's `cwd` for the project.
+                if fields["cwd"].is_string() {
+                    command.env("CLAUDE_PROJECT_DIR", &self.project.root);
+                }
                 command.write_stdin(event.to_string())
             });
         assert_eq!(ran.err, "");
@@ -339,7 +345,7 @@ fn no_input_blocks_a_prompt() {
 
     conversation.write(TIDY, "Changed.");
     assert_eq!(conversation.send("SessionEnd", json!({})), "");
-    let other_tool = json!({ "tool_name": "Bash", "tool_input": 7 });
+    let other_tool = json!({ "tool_name": "Edit", "tool_input": 7 });
     assert_eq!(conversation.send("PostToolUse", other_tool), "");
     let in_subagent = json!({ "agent_id": "sub", "tool_input": { "skill": "idle" } });
     assert_eq!(conversation.send("PostToolUse", in_subagent), "");

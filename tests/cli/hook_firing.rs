@@ -81,7 +81,10 @@ fn an_entry_that_would_not_fire_is_reported_and_replaced() {
     ] {
         let project = project_with(event, groups.clone());
         assert!(status_says(&project, "warnings", event), "{groups}");
-        assert!(!status_says(&project, "installed", event), "{groups}");
+        assert!(
+            !status_says(&project, "installed", &format!("{event}\"")),
+            "{groups}"
+        );
 
         assert!(install(&project).contains("now runs"), "{groups}");
         let fresh = Project::new();
@@ -95,16 +98,12 @@ fn an_entry_that_would_not_fire_is_reported_and_replaced() {
 fn an_entry_that_fires_is_left_as_it_is() {
     for (event, groups) in [
         ("PostToolUse", json!([group("")])),
-        ("PostToolUse", json!([group("Edit, Skill")])),
-        ("PostToolUse", json!([group("kil.")])),
-        ("PostToolUse", json!([group(r"[A-Z]\w+")])),
-        ("PostToolUse", json!([group_with("if", "Skill")])),
+        ("PostToolUse", json!([group(".+")])),
+        ("PostToolUse", json!([group(r"[A-Za-z]\w+")])),
         ("PostToolUse", json!([group_with("timeout", 5)])),
-        ("PostToolUse", json!([group("Skill|mcp__.*")])),
-        ("PostToolUse", json!([group("^(Edit|Skill)$")])),
         (
             "PostToolUse",
-            json!([group("Skill"), group("Edit"), group("Skill")]),
+            json!([group("Skill"), group("*"), group("Skill")]),
         ),
         ("SessionStart", json!([group("*")])),
         (
@@ -123,6 +122,47 @@ fn an_entry_that_fires_is_left_as_it_is() {
 }
 
 #[test]
+fn entries_that_fire_for_skills_alone_stand_until_install_adds_the_edits() {
+    let fresh = Project::new();
+    install(&fresh);
+    assert!(!status_says(&fresh, "warnings", "edits"));
+    assert!(status_says(&fresh, "installed", r#""followsEdits":true"#));
+
+    for after_tool in [
+        group("Skill"),
+        group("Edit, Skill"),
+        group("kil."),
+        group_with("if", "Skill"),
+        group("Skill|mcp__.*"),
+        group("^(Edit|Skill)$"),
+    ] {
+        let plain = json!([{ "hooks": [ours()] }]);
+        let hooks = json!({
+            "SessionStart": plain,
+            "UserPromptSubmit": plain,
+            "UserPromptExpansion": plain,
+            "PostToolUse": [after_tool],
+        });
+        let project = Project::with(&[(SHARED, &json!({ "hooks": hooks }).to_string())]);
+        assert!(status_says(&project, "installed", "PostToolUse"));
+        assert!(status_says(
+            &project,
+            "installed",
+            r#""followsEdits":false"#
+        ));
+        assert!(!status_says(&project, "warnings", "PostToolUse"));
+        assert!(status_says(
+            &project,
+            "warnings",
+            "install` again adds this"
+        ));
+
+        install(&project);
+        assert_eq!(settings(&project), settings(&fresh));
+    }
+}
+
+#[test]
 fn a_matcher_that_is_not_worked_out_is_unmeasured_until_install_replaces_it() {
     for matcher in ["(?!Bash).*", "(?i)skill", "*ill"] {
         let project = project_with("PostToolUse", json!([group(matcher)]));
@@ -131,7 +171,7 @@ fn a_matcher_that_is_not_worked_out_is_unmeasured_until_install_replaces_it() {
         install(&project);
         assert_eq!(
             settings(&project)["hooks"]["PostToolUse"],
-            json!([group("Skill")])
+            json!([{ "hooks": [ours()] }])
         );
     }
 }
@@ -144,7 +184,7 @@ fn other_hooks_keep_the_matcher_that_they_shared_with_ours() {
     install(&project);
     assert_eq!(
         settings(&project)["hooks"]["PostToolUse"],
-        json!([{ "matcher": "Edit", "hooks": [theirs] }, group("Skill")])
+        json!([{ "matcher": "Edit", "hooks": [theirs] }, { "hooks": [ours()] }])
     );
 }
 

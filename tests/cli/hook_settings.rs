@@ -7,11 +7,12 @@ use crate::support::{Project, assert_contains, items, pluck};
 const SETTINGS: &str = ".claude/settings.json";
 const USER_SETTINGS: &str = "../home/.claude/settings.json";
 /// The events that the hook is installed for.
-const EVENTS: [&str; 4] = [
+const EVENTS: [&str; 5] = [
     "SessionStart",
     "UserPromptSubmit",
     "UserPromptExpansion",
     "PostToolUse",
+    "PostToolUseFailure",
 ];
 
 /// Settings that a JSON library would not write back as they are, with a hook much like ours.
