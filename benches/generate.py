@@ -59,8 +59,8 @@ def claude_state(root: Path) -> Path:
     return root
 
 
-def one_changed_skill(root: Path, count: int) -> Path:
-    """`count` skills, one in ten with a finding, and then a commit that gives one of them a grant."""
+def project_skills(count: int) -> dict[str, str]:
+    """The files of `count` skills in `.claude/skills`, one in ten with a finding."""
     pick = random.Random(count)
     files = {}
     for number in range(count):
@@ -68,10 +68,23 @@ def one_changed_skill(root: Path, count: int) -> Path:
         broken_link = "" if number % 10 else "\nSee [the notes](notes.md).\n"
         files[f"{folder}/SKILL.md"] = body(pick, f"skill-{number}") + broken_link
         files[f"{folder}/REQUIREMENT.md"] = f"# Why\n\n{sentence(pick, 180)}\n"
+    return files
+
+
+def one_changed_skill(root: Path, count: int) -> Path:
+    """`count` skills, and then a commit that gives one of them a grant."""
+    files = project_skills(count)
     changed = ".claude/skills/skill-1/SKILL.md"
     granted = files[changed].replace("\n---\n", "\nallowed-tools: Read\n---\n", 1)
     first = "".join(entry("100644", path, text) for path, text in files.items())
     return repository(root, [first, entry("100644", changed, granted)])
+
+
+def authored_skills(root: Path, count: int, others: int) -> Path:
+    """A checkout of `count` skills, and of `others` files in folders of ten."""
+    files = {f"src/part-{n // 1000}/unit-{n // 10}/file-{n}.txt": f"{n}\n" for n in range(others)}
+    files |= project_skills(count)
+    return repository(root, ["".join(entry("100644", path, text) for path, text in files.items())])
 
 
 def templated_skills(root: Path, count: int) -> Path:

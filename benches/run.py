@@ -5,6 +5,7 @@ Needs git, hyperfine and GNU time; agnix is compared when it is on PATH.
 """
 
 import argparse
+import itertools
 import json
 import os
 import resource
@@ -15,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -154,34 +155,62 @@ class Bench:
         row("What a 5 MB `.claude.json` adds to that", "`cat` of it", 1, added)
 
     def hook(self, invoked: int) -> None:
-        """Timed here: the hyperfine in Debian 12 cannot give a command its stdin without a shell."""
         project = self.made("hook", lambda root: generate.skills(root, 100, ".claude/skills"))
-        event = self.scratch / "event.json"
-
-        def run(*args: str) -> float:
-            with event.open() as stdin:
-                began = time.perf_counter()
-                subprocess.run([self.skills, *args], stdin=stdin, stdout=subprocess.DEVNULL, env=self.env, check=True)
-                return time.perf_counter() - began
-
-        def send(name: str, **fields: str) -> None:
-            event.write_text(
-                json.dumps({"session_id": str(invoked), "cwd": str(project), "hook_event_name": name, **fields})
-            )
-            run("hook")
-
-        send("SessionStart", source="startup")
+        conversation = Conversation(self, project, f"invoked-{invoked}")
         for number in range(invoked):
-            send("UserPromptExpansion", command_name=f"skill-{number}")
-        send("UserPromptSubmit", prompt="go")
-        rounds = [
-            (
-                statistics.median(run("hook") for _ in range(200)),
-                statistics.median(run("--version") for _ in range(200)),
-            )
-            for _ in range(ROUNDS)
+            conversation.send("UserPromptExpansion", command_name=f"skill-{number}")
+        prompt = partial(conversation.send, "UserPromptSubmit", prompt="go")
+        prompt()
+        rounds = turns(prompt, partial(conversation.run, "--version"), 200)
+        row(f"`hook` at a prompt, 100 skills, {invoked} invoked", "`skills --version`", 3, rounds)
+
+    def authoring(self, skills: int, others: int) -> "Conversation":
+        make = partial(generate.authored_skills, count=skills, others=others)
+        return Conversation(self, self.made(f"authored-{skills}-{others}", make), "authoring")
+
+    def hook_after_other_work(self) -> None:
+        conversation = self.authoring(100, 50_000)
+        source = "src/part-0/unit-0/file-0.txt"
+        calls: list[tuple[str, Callable[[], float]]] = [
+            ("a shell command", conversation.idle),
+            ("an edit of a source file", partial(conversation.write, "Edit", source, "0\n")),
+            ("a new page at the top, by the shell", conversation.scratch_page),
         ]
-        row(f"`hook`, 100 skills, {invoked} invoked", "`skills --version`", 1.5, rounds)
+        for work, call in calls:
+            rounds = turns(call, partial(conversation.run, "--version"), 100)
+            row(f"`hook` after {work}, 100 skills in 50,000 files", "`skills --version`", 3, rounds)
+
+    def hook_after_an_edit(self) -> None:
+        """Each edit makes a fault or mends it, in turn."""
+        conversation = self.authoring(1000, 0)
+        body = ".claude/skills/skill-1/SKILL.md"
+        sound = (conversation.project / body).read_text()
+        for tool in ("Edit", "Bash"):
+            texts = itertools.cycle([f"{sound}\nSee [the list](list.md).\n", sound])
+
+            def edit(tool: str = tool, texts: Iterator[str] = texts) -> float:
+                text = next(texts)
+                seconds = conversation.write(tool, body, text)
+                if ("list.md" in conversation.printed) != (text != sound):
+                    sys.exit(f"after an edit by {tool}, the hook said {conversation.printed!r}")
+                return seconds
+
+            rounds = turns(edit, partial(conversation.run, "lint", "--json"), 20)
+            row(f"`hook` after `{tool}` changes one skill of 1,000", "`lint --json`", 0.25, rounds)
+
+    def hook_growth(self) -> None:
+        print("\n| Skills | Other files | After a shell command | After `Edit` of another file | At the start | `lint` |")
+        print("|--:|--:|--:|--:|--:|--:|")
+        for skills, others in ((100, 500), (100, 50_000), (1000, 500), (10_000, 500)):
+            conversation = self.authoring(skills, others)
+            calls: list[tuple[Callable[[], float], int]] = [
+                (conversation.idle, 100),
+                (partial(conversation.write, "Edit", "src/part-0/unit-0/file-0.txt", "0\n"), 100),
+                (partial(conversation.send, "SessionStart", source="startup"), ROUNDS),
+                (partial(conversation.run, "lint", "--json"), ROUNDS),
+            ]
+            times = " | ".join(f"{median_of(call, runs) * 1000:,.1f} ms" for call, runs in calls)
+            print(f"| {skills:,} | {others:,} | {times} |", flush=True)
 
     def growth(self) -> None:
         """Inputs on which a careless walk takes the square of the time. Each is run at two sizes."""
@@ -234,6 +263,63 @@ class Bench:
         verb = " ".join(word for word in command if not word.startswith("HEAD"))
         times = f"{seconds * 1000:,.0f} ms | {seconds / size * 1e6:.0f} µs"
         print(f"| `{verb}` | {size:,} {unit} | {times} | {megabytes:.0f} MB |", flush=True)
+
+
+class Conversation:
+    """Plays Claude Code's part. Timed here: the hyperfine in Debian 12 cannot give a command its stdin."""
+
+    def __init__(self, bench: Bench, project: Path, session: str) -> None:
+        self.bench = bench
+        self.project = project
+        self.session = session
+        self.event = bench.scratch / "event.json"
+        self.printed = ""
+        self.send("SessionStart", source="startup")
+
+    def run(self, *args: str) -> float:
+        command = [self.bench.skills, *args]
+        with self.event.open() as stdin:
+            began = time.perf_counter()
+            done = subprocess.run(
+                command, cwd=self.project, env=self.bench.env, stdin=stdin, stdout=subprocess.PIPE, check=False
+            )
+            seconds = time.perf_counter() - began
+        if done.returncode not in (0, 2):
+            sys.exit(f"`skills {args[0]}` was refused in {self.project}")
+        self.printed = done.stdout.decode()
+        return seconds
+
+    def send(self, name: str, **fields: object) -> float:
+        event = {"session_id": self.session, "cwd": str(self.project), "hook_event_name": name}
+        self.event.write_text(json.dumps(event | fields))
+        return self.run("hook")
+
+    def shell(self, command: str) -> float:
+        return self.send("PostToolUse", tool_name="Bash", tool_input={"command": command}, duration_ms=10)
+
+    def idle(self) -> float:
+        return self.shell("ls src/part-0")
+
+    def write(self, tool: str, path: str, text: str) -> float:
+        (self.project / path).write_text(text)
+        if tool == "Bash":
+            return self.shell(f"./generate > {path}")
+        return self.send("PostToolUse", tool_name=tool, tool_input={"file_path": str(self.project / path)})
+
+    def scratch_page(self) -> float:
+        """A watched folder gains a file that could be an item, which is the most that other work costs."""
+        page = f"notes-{time.monotonic_ns()}.md"
+        seconds = self.write("Bash", page, "Notes.\n")
+        (self.project / page).unlink()
+        return seconds
+
+
+def median_of(call: Callable[[], float], runs: int) -> float:
+    return statistics.median(call() for _ in range(runs))
+
+
+def turns(ours: Callable[[], float], theirs: Callable[[], float], runs: int) -> list[tuple[float, float]]:
+    return [(median_of(ours, runs), median_of(theirs, runs)) for _ in range(ROUNDS)]
 
 
 def drift_all(commits: int) -> list[str]:
@@ -305,6 +391,8 @@ def main() -> None:
         bench.status()
         for invoked in (5, 100):
             bench.hook(invoked)
+        bench.hook_after_other_work()
+        bench.hook_after_an_edit()
         if args.scale:
             print("\n| Command | Size | Time | Each | Peak memory |\n|---|--:|--:|--:|--:|")
             for command in (["audit", "--json"], ["lint", "--json"], ["match", "--overlaps"]):
@@ -314,6 +402,7 @@ def main() -> None:
                 repository = bench.made(f"history-{count}", partial(generate.history, commits=count))
                 bench.scale(repository, drift_all(count), count, "commits")
             bench.growth()
+            bench.hook_growth()
 
 
 if __name__ == "__main__":

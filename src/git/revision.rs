@@ -1,7 +1,7 @@
 //! From what a user types to a commit.
 
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use gix::remote::Direction;
 
@@ -65,12 +65,12 @@ impl Repository {
     }
 
     /// The commits that a checkout, a pull or the like may have taken files from since `time`.
-    /// One that `git commit` has just made is passed over, as it holds what was here already.
+    /// Those that `git commit` has just made are passed over, as they hold what was here already.
     pub fn sources_since(&self, time: SystemTime) -> Vec<Id> {
         let git_dir = self.git.git_dir();
         let mut sources = Vec::new();
         if is_written_since(&git_dir.join("logs/HEAD"), time) {
-            sources.extend(self.head_before_own_commit());
+            sources.extend(self.head_before_own_commits(time));
         } else {
             sources.extend(self.head().ok());
         }
@@ -82,16 +82,25 @@ impl Repository {
         sources
     }
 
-    /// Where `HEAD` was before its latest move if that was by `git commit`, or else where it is.
-    fn head_before_own_commit(&self) -> Option<Id> {
+    /// Where `HEAD` was before the moves that `git commit` has ended its log with since `time`.
+    fn head_before_own_commits(&self, time: SystemTime) -> Option<Id> {
+        let since = time
+            .duration_since(UNIX_EPOCH)
+            .ok()?
+            .as_secs()
+            .cast_signed();
         let head = self.git.head().ok()?;
         let mut log = head.log_iter();
-        let latest = log.rev().ok()??.next()?.ok()?;
-        if latest.message.starts_with(b"commit") {
-            Some(latest.previous_oid)
-        } else {
-            Some(latest.new_oid)
+        let mut before = None;
+        for line in log.rev().ok()??.map_while(Result::ok) {
+            // The log was just written, whatever date its last line was given.
+            let is_older = before.is_some() && line.signature.time.seconds < since;
+            if is_older || !line.message.starts_with(b"commit") {
+                return Some(line.new_oid);
+            }
+            before = Some(line.previous_oid);
         }
+        before
     }
 
     fn head_id(&self) -> Answer<Option<Id>> {

@@ -130,6 +130,15 @@ impl Faults {
         self.0.insert(finding.fingerprint.clone(), fault);
     }
 
+    /// From now on those that were told are older faults, and so stay known while they are away.
+    pub fn keep_told(&mut self) {
+        for fault in self.0.values_mut() {
+            if fault.origin == Origin::Told {
+                fault.origin = Origin::Older;
+            }
+        }
+    }
+
     /// From now on these are new if they come back.
     pub fn forget(&mut self, fingerprints: &[Box<str>]) {
         for fingerprint in fingerprints {

@@ -13,7 +13,9 @@ use super::tool_call::Action;
 use super::watch::{Stale, Watch};
 use crate::check::Finding;
 use crate::exit::Answer;
-use crate::git::{Id, Repository};
+use crate::fs::paths;
+use crate::git::{self, Id, Repository};
+use crate::hook::body::Stamp;
 use crate::hook::store::Folder;
 use crate::machine::Machine;
 
@@ -76,6 +78,9 @@ impl<'a> Ledger<'a> {
         let mut faults = stored.clone();
         if let Some(started) = action.started() {
             changes.claimed = faults.claim(started, |file| watch.may_affect(action, file));
+        }
+        if has_stashed(&self.root, window) {
+            faults.keep_told();
         }
         let sources = || git_sources(&self.root, window);
         self.caused = record(&mut faults, &survey, &changes, action, sources);
@@ -186,6 +191,14 @@ fn record(
         faults.add(finding, Origin::Told, survey);
     }
     own
+}
+
+/// Whether `git stash` may just have put changes aside.
+fn has_stashed(root: &Path, window: Window<'_>) -> bool {
+    paths::checkout_root(root).is_some_and(|top| {
+        let git_dir = git::common_folder(top).unwrap_or_else(|| top.join(".git"));
+        Stamp::of(&git_dir.join("refs/stash")).is_after(window.began)
+    })
 }
 
 /// The commits that the call may have had git take files from.

@@ -315,6 +315,11 @@ fn what_git_brings_is_not_told_but_an_edit_beside_it_is() {
 
     conversation.write(PACK, skill("pack", "See [a draft](draft.md)."));
     assert_eq!(conversation.prompt(), "");
+    let notice = conversation.edit(
+        PACK,
+        &skill("pack", "[A draft](draft.md), [mine](mine.md)."),
+    );
+    assert_eq!(told(&notice), broken_link_in(PACK));
     assert_eq!(conversation.git(&["stash", "-q"]), "");
     assert_eq!(conversation.git(&["stash", "pop", "-q"]), "");
 }
