@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::brief::Brief;
+use super::rating::Rating;
 use super::{Review, reply};
 use crate::check::finding::{Excerpt, Message};
 use crate::check::{Evidence, Finding, Profile, Severity};
@@ -14,6 +15,7 @@ use crate::{format, standards};
 /// A rule or a judgment that a reviewer may cite.
 struct StatedRule {
     id: &'static str,
+    /// For a finding that the reviewer did not rate.
     severity: Severity,
 }
 
@@ -33,9 +35,13 @@ pub(super) fn check(item: &Value, review: &Review, brief: &Brief) -> Option<Find
     let excerpt = Excerpt::of(&file.text, &span);
     Some(Finding {
         rule: rule.id,
-        severity: rule.severity,
+        severity: reply::rating(item).map_or(rule.severity, Rating::severity),
         evidence: Evidence::Inference,
-        fingerprint: format!("{}:1", format::digest(&[rule.id, &path, &message])).into(),
+        fingerprint: format!(
+            "{}:1",
+            format::digest(&[rule.id, &path, &line.to_string(), &message])
+        )
+        .into(),
         path: path.into(),
         line,
         column,
@@ -60,10 +66,11 @@ pub(super) fn place(item: &Value, review: &Review, brief: &Brief) -> Option<Stri
     Some(format!("{}:{line}", review.show(&file.path)))
 }
 
-/// A judgment of any standard, or one of this standard's rules. An opinion is never an error.
+/// A judgment, or one of this profile's rules.
 fn stated_rule(profile: &Profile, id: &str) -> Option<StatedRule> {
     let profiles = standards::profiles();
-    let mut judgments = profiles.iter().flat_map(|profile| profile.judgments);
+    let of_any = profiles.iter().flat_map(|profile| profile.judgments);
+    let mut judgments = profile.judgments.iter().chain(of_any);
     if let Some(judgment) = judgments.find(|judgment| judgment.id == id) {
         return Some(StatedRule {
             id: judgment.id,

@@ -8,7 +8,9 @@ use crate::agent::claude_code::grants;
 use crate::check::Rule;
 use crate::format::{clip, count};
 use crate::rules::{body, description, names};
-use crate::standards::rules::{content, headings, notation, references, sizes, tools, workflow};
+use crate::standards::rules::{
+    content, headings, notation, references, reporting, sizes, tools, workflow,
+};
 use crate::standards::sections;
 use crate::syntax::{Span, english};
 use crate::workspace::Item;
@@ -35,6 +37,8 @@ pub enum Kind {
     Shown,
     /// A passing word kept the rule silent, and is too little for a tick.
     Unconfirmed,
+    /// A reviewer cited a line for it.
+    Judged,
     /// The skill has nothing that the rule judges.
     DoesNotApply,
 }
@@ -68,9 +72,7 @@ pub fn of(citer: &Citer<'_>, passed: &[&str]) -> BTreeMap<&'static str, Ground> 
         (&workflow::CONFIRM_BEFORE_ACTION, |citer| {
             if_creating(citer, workflow::is_confirming)
         }),
-        (&workflow::REPORT_STEP_MISSING, |citer| {
-            citer.quoting(workflow::reporting_step(&citer.skill.body))
-        }),
+        (&reporting::REPORT_STEP_MISSING, closing_report),
         (&sizes::BLOCK_LARGE, longest_block),
         (&headings::VARIANTS_INLINE, language_sections),
         (&references::REFERENCE_UNCONDITIONAL, reference_mentions),
@@ -163,6 +165,18 @@ fn if_creating(citer: &Citer<'_>, says_so: fn(&str) -> bool) -> Ground {
         kind: Kind::Unconfirmed,
         ..citer.quoting(mention.map(|(start, _)| start..start))
     }
+}
+
+/// "Show" and "present" also open steps that are no report.
+fn closing_report(citer: &Citer<'_>) -> Ground {
+    let body = &citer.skill.body;
+    let step = reporting::reporting_step(body);
+    let line = step.as_ref().map_or("", |step| body.slice(step));
+    let mut ground = citer.quoting(step);
+    if !english::has_stem(line, &["report", "summar"]) {
+        ground.kind = Kind::Unconfirmed;
+    }
+    ground
 }
 
 /// The first words of a line, where a step has its verb.

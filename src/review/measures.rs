@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::format;
 use crate::fs::paths;
-use crate::standards::rules::grants;
+use crate::standards::rules::{grants, tools};
 use crate::standards::skill_type::{self, SkillType};
 use crate::standards::{Standard, checklist};
 use crate::syntax::Document;
@@ -30,6 +30,8 @@ pub struct Measures {
     pub all_lines: usize,
     pub description: Option<String>,
     pub allowed_tools: Vec<String>,
+    /// Those that the body names.
+    pub used_tools: Vec<&'static str>,
     /// Of the review.
     pub date: String,
     /// A packaged copy beside the skill.
@@ -46,7 +48,7 @@ impl Measures {
         let (other_lines, unmeasured) = other_lines(skill);
         Self {
             kind: match standard {
-                Some(Standard::Xml) => skill_type::complexity(&skill.body),
+                Some(Standard::Xml) => skill_type::complexity(skill),
                 _ => SkillType::of(skill).name(),
             },
             body_lines,
@@ -58,6 +60,7 @@ impl Measures {
             all_lines: body_lines + reference_lines + other_lines,
             description: skill.field("description").map(str::to_owned),
             allowed_tools: grants::declared(&skill.body),
+            used_tools: tools::named_in(&skill.body),
             date: jiff::ZonedDateTime::now().date().to_string(),
             archive: archive_beside(skill),
             unmeasured,

@@ -6,12 +6,15 @@ use serde::Serialize;
 
 use super::grounds::Ground;
 use super::measures::Measures;
+use super::rating::Rating;
 use super::reply::Reply;
 use super::scores::Scores;
-use crate::check::{Finding, Profile, Severity};
+use super::strengths::Strength;
+use crate::check::{Evidence, Finding, Profile, Severity};
 use crate::format::count;
 use crate::output::Unmeasured;
 use crate::standards::Standard;
+use crate::standards::rules::wording::DESCRIPTION_VAGUE;
 
 /// The most points of effort that count as low, and as medium.
 const LOW_EFFORT: usize = 6;
@@ -27,6 +30,9 @@ pub struct Report {
     pub profile: &'static str,
     #[serde(skip)]
     pub rules: &'static Profile,
+    /// The rules of the agent that loads the skill, whose errors and warnings every report has.
+    #[serde(skip)]
+    pub loader: &'static Profile,
     /// `None` where the rules are a loader's.
     #[serde(skip)]
     pub standard: Option<Standard>,
@@ -38,7 +44,7 @@ pub struct Report {
     /// Why each rule of the checklist passed. Only for that standard.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub grounds: BTreeMap<&'static str, Ground>,
-    pub strengths: Vec<String>,
+    pub strengths: Vec<Strength>,
     pub effort: &'static str,
     pub measures: Measures,
     /// Only for the `discovery` standard.
@@ -54,10 +60,25 @@ impl Report {
         title(self.rules)
     }
 
+    /// Gaps are left out of the `headings` form's other sections, since it has one for them.
     pub fn with_severity(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
-        self.findings
-            .iter()
-            .filter(move |finding| finding.severity == severity)
+        let has_gaps_apart = self.standard == Some(Standard::Headings);
+        self.findings.iter().filter(move |finding| {
+            finding.severity == severity && !(has_gaps_apart && is_gap(finding))
+        })
+    }
+
+    /// The reviewer's own word for a finding, or else the one for its severity.
+    pub fn rating(&self, finding: &Finding) -> Rating {
+        let severities = self.reviewer.as_ref().map(|reply| &reply.severities);
+        match severities.and_then(|given| given.get(&finding.fingerprint)) {
+            Some(&rating) => rating,
+            // A vague description breaks no required pattern, but the skill is picked less.
+            None if finding.rule == DESCRIPTION_VAGUE.id && finding.severity == Severity::Error => {
+                Rating::High
+            }
+            None => Rating::of(finding.severity),
+        }
     }
 
     /// What the reviewer says follows from a finding.
@@ -99,22 +120,53 @@ pub fn effort(findings: &[Finding]) -> &'static str {
     }
 }
 
-/// How the skill called `name` fared under the rules that were `checked`, in one sentence.
-pub fn assessment(name: &str, profile: &Profile, findings: &[Finding], checked: &[&str]) -> String {
-    let rules = format!(
-        "the {} of {} that were checked",
-        count(checked.len(), "rule"),
-        title(profile)
-    );
+/// Whether a reviewer found something absent.
+pub fn is_gap(finding: &Finding) -> bool {
+    finding.rule.starts_with("gap-")
+}
+
+/// How the skill fared, in a sentence that counts every finding.
+pub fn assessment(report: &Report) -> String {
+    let Report { name, findings, .. } = report;
+    let (checked, against) = (count(report.checked.len(), "rule"), report.against());
+    let loader = title(report.loader);
     if findings.is_empty() {
-        return format!("{name} breaks none of {rules}.");
+        let mut sentence =
+            format!("{name} breaks none of the {checked} of {against} that were checked");
+        if report.standard.is_some() {
+            sentence += &format!(", and {loader} has no error or warning for it");
+        }
+        return sentence + ".";
     }
-    let broken: HashSet<&str> = findings.iter().map(|finding| finding.rule).collect();
+    let (judged, measured): (Vec<&Finding>, Vec<&Finding>) = findings
+        .iter()
+        .partition(|finding| finding.evidence == Evidence::Inference);
+    let of_loader = measured
+        .iter()
+        .filter(|finding| finding.profile != report.profile)
+        .count();
+    let mut sources = Vec::new();
+    if measured.len() > of_loader {
+        let own = measured.len() - of_loader;
+        sources.push(format!("{own} from the {checked} of {against}"));
+    }
+    if of_loader > 0 {
+        sources.push(format!("{of_loader} from {loader}"));
+    }
+    match judged.iter().filter(|finding| is_gap(finding)).count() {
+        _ if judged.is_empty() => {}
+        0 => sources.push(format!("{} from the reviewer", judged.len())),
+        gaps => sources.push(format!(
+            "{} from the reviewer ({})",
+            judged.len(),
+            count(gaps, "gap")
+        )),
+    }
     format!(
-        "{name} breaks {} of {rules}: {}, {} and {}.",
-        broken.len(),
+        "{name} has {}, {} and {}: {}.",
         count(Severity::Error.among(findings), "critical issue"),
         count(Severity::Warning.among(findings), "recommendation"),
-        count(Severity::Note.among(findings), "minor point")
+        count(Severity::Note.among(findings), "minor point"),
+        sources.join(", ")
     )
 }

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::check::{Evidence, Finding, Severity};
 use crate::review::Measures;
+use crate::review::coverage::Trial;
 use crate::rules::body;
 use crate::standards::rules::{headings, layout, references};
-use crate::triggers::cases::Verdict;
 
 const FULL_MARKS: usize = 10;
 
@@ -22,7 +22,7 @@ pub struct Scores {
     pub trigger_coverage: Option<usize>,
     pub disclosure: &'static str,
     pub tools: &'static str,
-    pub queries: Vec<Verdict>,
+    pub queries: Vec<Trial>,
 }
 
 /// The part of the report that a finding belongs to.
@@ -63,7 +63,7 @@ impl Area {
 }
 
 impl Scores {
-    pub fn of(findings: &[Finding], measures: &Measures, queries: Vec<Verdict>) -> Self {
+    pub fn of(findings: &[Finding], measures: &Measures, queries: Vec<Trial>) -> Self {
         // A reviewer's opinions would make the score differ from run to run.
         let (on_description, on_the_rest): (Vec<&Finding>, Vec<&Finding>) = findings
             .iter()
@@ -73,12 +73,14 @@ impl Scores {
             Some(_) => marks(&on_description),
             None => 0,
         };
-        let passed = queries.iter().filter(|verdict| verdict.passed).count();
+        let passed = queries.iter().filter(|trial| trial.verdict.passed).count();
         let trigger_coverage = (FULL_MARKS * passed).checked_div(queries.len());
         let mut parts = vec![description, marks(&on_the_rest)];
         parts.extend(trigger_coverage);
+        // A skill that was never tried with a query is not known to be picked.
+        let ceiling = FULL_MARKS - usize::from(trigger_coverage.is_none());
         Self {
-            overall: parts.iter().sum::<usize>() / parts.len(),
+            overall: ceiling.min(parts.iter().sum::<usize>() / parts.len()),
             description,
             trigger_coverage,
             disclosure: disclosure_word(&on_the_rest, measures),

@@ -1,6 +1,10 @@
 //! What a report praises. Each sentence rests on rules that passed and cites its lines, and a rule
 //! with nothing to judge is no strength.
 
+use std::collections::HashSet;
+
+use serde::Serialize;
+
 use super::grounds::Citer;
 use super::measures::Measures;
 use crate::agent::claude_code::is_manual_only;
@@ -17,8 +21,24 @@ use crate::syntax::Span;
 /// How many characters of a description's opening are quoted.
 const OPENING_SHOWN: usize = 50;
 
+/// One sentence of praise. The record has only its text.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Strength {
+    pub text: String,
+    #[serde(skip)]
+    rules: Vec<&'static str>,
+}
+
+impl Strength {
+    /// A finding of the loader's or the reviewer's under one of its `rules` takes the praise back.
+    pub fn rests_on(&self, rules: &HashSet<&str>) -> bool {
+        self.rules.iter().any(|rule| rules.contains(rule))
+    }
+}
+
 /// `passed` are the rules that ran and raised nothing.
-pub fn of(citer: &Citer<'_>, measures: &Measures, passed: &[&str]) -> Vec<String> {
+pub fn of(citer: &Citer<'_>, measures: &Measures, passed: &[&str]) -> Vec<Strength> {
     let mut strengths = Strengths {
         citer,
         measures,
@@ -38,7 +58,7 @@ struct Strengths<'a> {
     citer: &'a Citer<'a>,
     measures: &'a Measures,
     passed: &'a [&'a str],
-    sentences: Vec<String>,
+    sentences: Vec<Strength>,
 }
 
 impl Strengths<'_> {
@@ -46,7 +66,10 @@ impl Strengths<'_> {
     fn praise(&mut self, rules: &[&Rule], clause: &str, places: Vec<Span>) {
         if !places.is_empty() && rules.iter().all(|rule| self.passed.contains(&rule.id)) {
             let places = self.citer.lines(places);
-            self.sentences.push(format!("{clause} ({places})."));
+            self.sentences.push(Strength {
+                text: format!("{clause} ({places})."),
+                rules: rules.iter().map(|rule| rule.id).collect(),
+            });
         }
     }
 
@@ -113,13 +136,13 @@ impl Strengths<'_> {
         let body = &self.citer.skill.body;
         self.praise(
             &[&verification::CRITERIA_UNVERIFIABLE],
-            "The success criteria name a command, a path or a number",
+            "The success criteria name something to check",
             verification::criteria(body)
                 .into_iter()
                 .map(|section| section.title)
                 .collect(),
         );
-        if skill_type::is_complex(body) {
+        if skill_type::is_complex(self.citer.skill) {
             self.praise(
                 &[&verification::GATES_MISSING, &verification::PROCEDURE_HEAVY],
                 "The steps come with points at which to stop and verify",

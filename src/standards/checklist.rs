@@ -1,12 +1,12 @@
-//! The `checklist` standard: its rules. It leaves nothing to a reader.
+//! The `checklist` standard: its rules, and the rows that a reader settles.
 
 use std::sync::LazyLock;
 
 use super::house;
-use super::rules::{content, headings, notation, references, sizes, tools, workflow};
+use super::rules::{content, headings, notation, references, reporting, sizes, tools, workflow};
 use crate::agent::claude_code;
 use crate::agent::specification::ADVISED_LINES;
-use crate::check::profile::{Setting, error, warning};
+use crate::check::profile::{Judgment, Setting, error, warning};
 use crate::check::{Context, Hit, Profile};
 use crate::rules::{body, names};
 
@@ -17,7 +17,7 @@ const WATCH_TO: usize = 400;
 pub static PROFILE: LazyLock<Profile> = LazyLock::new(|| {
     let summary =
         "House standard: a token budget, a workflow shape and known traps, as a checklist";
-    house::profile("checklist", summary, RULES, &[])
+    house::profile("checklist", summary, RULES, JUDGMENTS)
 });
 
 static RULES: &[Setting] = &[
@@ -26,7 +26,7 @@ static RULES: &[Setting] = &[
     warning(&workflow::STEPS_UNNUMBERED),
     warning(&workflow::DETECT_BEFORE_GENERATE),
     warning(&workflow::CONFIRM_BEFORE_ACTION),
-    warning(&workflow::REPORT_STEP_MISSING),
+    warning(&reporting::REPORT_STEP_MISSING),
     warning(&sizes::BLOCK_LARGE),
     warning(&headings::VARIANTS_INLINE),
     warning(&references::REFERENCE_UNCONDITIONAL),
@@ -35,6 +35,25 @@ static RULES: &[Setting] = &[
     error(&names::NAME_COLLISION).checked_by(manual_command_collision),
     warning(&notation::PLACEHOLDER_SYNTAX),
     warning(&notation::EMOJI_PRESENT),
+];
+
+static JUDGMENTS: &[Judgment] = &[
+    house::question(
+        workflow::DETECT_BEFORE_GENERATE.id,
+        "If the skill creates or changes files, does it look at the project's state first?",
+    ),
+    house::question(
+        workflow::CONFIRM_BEFORE_ACTION.id,
+        "If the skill creates or changes files, does the user confirm before it does?",
+    ),
+    house::question(
+        reporting::REPORT_STEP_MISSING.id,
+        "Does the workflow end by telling the user what was done?",
+    ),
+    house::question(
+        references::REFERENCE_UNCONDITIONAL.id,
+        "Is each reference read only on a condition, such as what was detected or chosen?",
+    ),
 ];
 
 /// The standard's word for a body of this many lines.

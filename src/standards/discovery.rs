@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::house;
 use super::rules::{description_form, headings, layout, references, sizes, tools, wording};
+use crate::check::Profile;
 use crate::check::profile::{Judgment, Setting, error, note, warning};
-use crate::check::{Profile, Severity};
 use crate::rules::body;
 
 pub static PROFILE: LazyLock<Profile> = LazyLock::new(|| {
@@ -30,14 +30,13 @@ static RULES: &[Setting] = &[
 ];
 
 static JUDGMENTS: &[Judgment] = &[
-    Judgment {
-        id: "description-jargon",
-        severity: Severity::Warning,
-        question: "Which words in the description would a user not say?",
-    },
-    Judgment {
-        id: "description-keywords",
-        severity: Severity::Warning,
-        question: "Which words would a user say that the description lacks?",
-    },
+    house::question(
+        "description-jargon",
+        "Which terms in the description would a user not say, and have no plain word beside them?",
+    ),
+    house::question(
+        "description-keywords",
+        "Which words that a user would say, or uses that the body covers, does the description \
+         lack?",
+    ),
 ];

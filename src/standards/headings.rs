@@ -39,7 +39,7 @@ static RULES: &[Setting] = &[
     warning(&mentions::PATH_MISSING),
     warning(&notation::PATH_BACKSLASH),
     warning(&references::REFERENCE_DEEP),
-    warning(&body::BODY_TOO_LONG).checked_by(too_long_for_its_type),
+    warning(&body::BODY_TOO_LONG).checked_by(router_too_long),
     warning(&content::CONTENT_DUPLICATE),
     warning(&verification::CRITERIA_UNVERIFIABLE),
     note(&headings::BLOCKQUOTE_SUMMARY),
@@ -48,44 +48,51 @@ static RULES: &[Setting] = &[
 ];
 
 static JUDGMENTS: &[Judgment] = &[
-    house::INSTRUCTIONS_UNCLEAR,
+    house::question(
+        "instructions-unclear",
+        "Which principle cannot be acted on, which step is not specific, and which success \
+         criterion cannot be checked?",
+    ),
     house::CONTENT_BLOAT,
-    Judgment {
-        id: "gap-edge-case",
-        severity: Severity::Note,
-        question: "Which likely inputs or situations do the instructions not cover?",
-    },
-    Judgment {
-        id: "gap-missing-feature",
-        severity: Severity::Note,
-        question: "What would a user expect from the description that the body does not provide?",
-    },
-    Judgment {
-        id: "gap-incomplete-workflow",
-        severity: Severity::Note,
-        question: "Where does a workflow stop before the task is done?",
-    },
-    Judgment {
-        id: "gap-unhandled-failure",
-        severity: Severity::Note,
-        question: "Which step can fail with nothing said of what to do then?",
-    },
-    Judgment {
-        id: "gap-disambiguation",
-        severity: Severity::Note,
-        question: "Which requests could mean two things, with no way given to choose?",
-    },
-    Judgment {
-        id: "gap-scope",
-        severity: Severity::Note,
-        question: "Where is it unclear what the skill does not do?",
-    },
+    gap(
+        "gap-edge-case",
+        "Which likely input or state does the skill not handle?",
+    ),
+    gap(
+        "gap-missing-feature",
+        "What would any thorough skill of this field do that this one does not?",
+    ),
+    gap(
+        "gap-incomplete-workflow",
+        "Which path through the skill ends nowhere?",
+    ),
+    gap(
+        "gap-unhandled-failure",
+        "Which step can fail, with no way to recover?",
+    ),
+    gap(
+        "gap-disambiguation",
+        "With which related skill is the border unclear, so that one request fits both?",
+    ),
+    gap(
+        "gap-scope",
+        "What does the description claim that the body does not cover?",
+    ),
 ];
 
-/// `body-too-long`, with the lower limit for a router.
-fn too_long_for_its_type(cx: &Context<'_>) -> Vec<Hit> {
+/// A question about what is absent. It is a note unless the reviewer says otherwise.
+const fn gap(id: &'static str, question: &'static str) -> Judgment {
+    Judgment {
+        id,
+        severity: Severity::Note,
+        question,
+    }
+}
+
+/// `body-too-long`. The standard limits only a router, and any other has `router-candidate`.
+fn router_too_long(cx: &Context<'_>) -> Vec<Hit> {
     match SkillType::of(cx.item) {
         SkillType::Router => body::longer_than(cx, ROUTER_LINES, "the advice for a router"),
-        SkillType::Simple | SkillType::Tool => body::too_long(cx),
+        SkillType::Simple | SkillType::Tool => Vec::new(),
     }
 }

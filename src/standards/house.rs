@@ -23,14 +23,17 @@ pub fn profile(
     }
 }
 
-pub const INSTRUCTIONS_UNCLEAR: Judgment = Judgment {
-    id: "instructions-unclear",
-    severity: Severity::Warning,
-    question: "Which instructions could be followed in two ways, or not at all?",
-};
+/// A question whose findings are warnings unless the reviewer says otherwise. One that has the id
+/// of a rule asks for what that rule's words cannot see.
+pub const fn question(id: &'static str, question: &'static str) -> Judgment {
+    Judgment {
+        id,
+        severity: Severity::Warning,
+        question,
+    }
+}
 
-pub const CONTENT_BLOAT: Judgment = Judgment {
-    id: "content-bloat",
-    severity: Severity::Warning,
-    question: "Which passages tell a capable model what it already knows?",
-};
+pub const CONTENT_BLOAT: Judgment = question(
+    "content-bloat",
+    "Which passages say what a capable model knows, or what the skill has said already?",
+);

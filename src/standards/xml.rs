@@ -8,8 +8,8 @@ use super::rules::{
 };
 use super::{house, skill_type};
 use crate::check::profile::{Judgment, Setting, error, note, warning};
-use crate::check::{Context, Hit, Profile, Severity};
-use crate::rules::{body, description, links, names};
+use crate::check::{Context, Hit, Profile};
+use crate::rules::{body, description, links, mentions, names};
 
 pub static PROFILE: LazyLock<Profile> = LazyLock::new(|| {
     let summary = "House standard: XML tags in place of headings, and a directive description";
@@ -22,6 +22,7 @@ static RULES: &[Setting] = &[
     error(&description::DESCRIPTION_TOO_LONG),
     error(&description::DESCRIPTION_MARKUP),
     error(&links::LINK_BROKEN),
+    error(&mentions::PATH_MISSING),
     error(&description_form::DESCRIPTION_PASSIVE),
     error(&required_tags::XML_TAG_MISSING),
     error(&tags::HEADING_PRESENT),
@@ -42,24 +43,43 @@ static RULES: &[Setting] = &[
 ];
 
 static JUDGMENTS: &[Judgment] = &[
+    house::question(
+        verification::CRITERIA_UNVERIFIABLE.id,
+        "Can the agent know that it succeeded? Which success criteria do not give a yes or a no?",
+    ),
+    house::question(
+        verification::GATES_MISSING.id,
+        "Which step that cannot be undone has no check before it that passes or fails?",
+    ),
+    house::question(
+        verification::FAILURE_MODES_MISSING.id,
+        "In a complex skill, are the failures from real use, each with what happened, why, and \
+         how to avoid it?",
+    ),
+    house::question(
+        content::EXAMPLE_ABSTRACT.id,
+        "Which examples lack the real values that the agent could compare its result with?",
+    ),
     house::CONTENT_BLOAT,
-    house::INSTRUCTIONS_UNCLEAR,
-    Judgment {
-        id: "freedom-mismatch",
-        severity: Severity::Warning,
-        question: "Where is a fragile step left loose, or an open-ended one scripted?",
-    },
-    Judgment {
-        id: "intent-ambiguous",
-        severity: Severity::Warning,
-        question: "Where can a reader not tell what the author wants to happen, or why?",
-    },
+    house::question(
+        "instructions-unclear",
+        "Which instructions could be followed in two ways, or not at all?",
+    ),
+    house::question(
+        "freedom-mismatch",
+        "Where is a fragile step left loose, or an open-ended one scripted?",
+    ),
+    house::question(
+        "intent-ambiguous",
+        "Where can a reader not tell what the author wants to happen, or why?",
+    ),
 ];
 
 /// `criteria-unverifiable`, which is an error only for a complex skill.
 fn unverifiable_by_complexity(cx: &Context<'_>) -> Vec<Hit> {
+    let is_complex = skill_type::is_complex(cx.item);
     verification::criteria_unverifiable(cx)
         .into_iter()
-        .map(|hit| hit.warning_if(!skill_type::is_complex(cx.body)))
+        .map(|hit| hit.warning_if(!is_complex))
         .collect()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, TIDY, assert_contains, assert_lacks, front, skill};
+use crate::support::{Project, TIDY, assert_contains, assert_lacks, front, pluck, skill};
 
 const STANDARDS: [&str; 4] = ["headings", "checklist", "discovery", "xml"];
 
@@ -58,6 +58,136 @@ fn with_no_standard_the_loaders_rules_are_checked() {
 }
 
 #[test]
+fn every_report_has_the_loaders_errors_once() {
+    let text = "State: !`npm run check`\n\nSee [more](gone.md).";
+    let project = Project::with(&[(TIDY, &skill("tidy", text))]);
+    for standard in STANDARDS {
+        let args = ["review", TIDY, "--profile", standard];
+        let rules = pluck(&project.record(&args)["findings"], "rule");
+        for rule in ["shell-refused", "link-broken"] {
+            let times = rules.iter().filter(|found| *found == rule).count();
+            assert_eq!(times, 1, "{rule} under {standard}");
+        }
+        let report = project.run(&args).answer();
+        assert_contains(&report, "from the claude-code profile");
+        assert_contains(&report, "shell-refused");
+    }
+}
+
+/// Whether `standard` raises `rule` for a skill with this body and these other files.
+fn raises(standard: &str, rule: &str, body: &str, files: &[(&str, &str)]) -> bool {
+    let project = Project::with(&[(TIDY, body)]);
+    for (path, text) in files {
+        project.write(format!(".claude/skills/tidy/{path}"), text);
+    }
+    let record = project.record(&["review", TIDY, "--profile", standard]);
+    pluck(&record["findings"], "rule").contains(&rule.to_owned())
+}
+
+#[test]
+fn an_exclusion_is_no_trigger() {
+    for (description, lacks_one) in [
+        ("Sorts logs. Do NOT use for backups.", true),
+        ("Sorts logs. Don't use this when a disk is full.", true),
+        ("Sorts logs. Not for backups. Use when logs grow.", false),
+        ("Sorts logs (not for backups) when they grow.", false),
+        ("Sorts logs that are not rotated when they grow.", false),
+    ] {
+        let body = front(&format!("description: {description}"));
+        let is_raised = raises("headings", "description-no-trigger", &body, &[]);
+        assert_eq!(is_raised, lacks_one, "{description}");
+    }
+}
+
+#[test]
+fn the_report_comes_last_but_for_a_question() {
+    for (steps, lacks_one) in [
+        ("### 1. Present Options\n### 2. Delete", true),
+        ("## Output\n## Step 1: Sort\n## Step 2: Delete", true),
+        ("1. Show the plan.\n2. Delete.", true),
+        ("### 1. Sort\n### 2. Report\n### 3. Ask About Fixes", false),
+        (
+            "### 1. Sort\n### 2. Finish\nTell the user what moved.",
+            false,
+        ),
+        ("### 1. Sort\n### 2. Delete\n## Summary", false),
+        ("1. Sort.\n2. Report.\n\n## Rules\n\n1. Keep a copy.", false),
+    ] {
+        let body = skill("tidy", steps);
+        let is_raised = raises("checklist", "report-step-missing", &body, &[]);
+        assert_eq!(is_raised, lacks_one, "{steps}");
+    }
+}
+
+#[test]
+fn a_routers_workflows_stand_in_for_its_body() {
+    let router = skill("tidy", "Follow `workflows/sort.md`.");
+    let files = [
+        (
+            "workflows/sort.md",
+            "Read references/a.md. STOP if it fails.",
+        ),
+        ("references/a.md", "By date."),
+    ];
+    assert!(!raises("headings", "reference-deep", &router, &files));
+    assert!(!raises("xml", "gates-missing", &router, &files));
+    assert!(raises("xml", "failure-modes-missing", &router, &files));
+}
+
+#[test]
+fn a_short_skill_that_handles_payments_is_complex() {
+    for (text, is_complex) in [
+        ("<objective>Manage payments with Stripe.</objective>", true),
+        ("- \"Send the password email\" is one story.", false),
+    ] {
+        let body = skill("tidy", text);
+        assert_eq!(raises("xml", "gates-missing", &body, &[]), is_complex);
+    }
+}
+
+#[test]
+fn a_fence_inside_a_fence_leaves_no_tag_open() {
+    let text = "<example>\n```md\n```sh\nls\n```\n```\n</example>\n```\n\nDone.";
+    assert!(!raises(
+        "xml",
+        "xml-tag-unclosed",
+        &skill("tidy", text),
+        &[]
+    ));
+}
+
+#[test]
+fn a_skill_that_no_query_tried_never_scores_ten() {
+    let description = "Sorts and trims log files. Use when they grow. ".repeat(4);
+    let body = front(&format!(
+        "name: tidy\ndescription: {description}\nallowed-tools: Read"
+    ));
+    let project = Project::with(&[(TIDY, &body)]);
+    let record = project.record(&["review", TIDY, "--profile", "discovery"]);
+    assert_eq!(record["findings"], json!([]));
+    assert_eq!(record["scores"]["overall"], 9);
+}
+
+#[test]
+fn the_brief_has_the_neighbours_that_git_does_not_ignore() {
+    let project = Project::new();
+    project.commit(&[
+        (TIDY, &skill("tidy", "")),
+        (
+            ".claude/skills/turn/SKILL.md",
+            &front("description: Turns."),
+        ),
+        (".gitignore", "mine/\n"),
+    ]);
+    project.write(".claude/skills/mine/SKILL.md", front("description: SECRET"));
+    let args = ["review", TIDY, "--profile", "headings", "--brief"];
+    let brief = project.run(&args).answer();
+    assert_contains(&brief, "- turn: Turns.");
+    assert_contains(&brief, "- heading-missing at ");
+    assert_lacks(&brief, "SECRET");
+}
+
+#[test]
 fn only_what_comes_first_is_praised_for_it() {
     for (description, is_praised) in [
         ("Sorts and trims log files. Use when they grow.", true),
@@ -104,7 +234,7 @@ fn a_tick_cites_its_line_or_does_not_apply() {
         .answer();
     assert_contains(
         &report,
-        &format!("✓ It reports its result ({TIDY}:7 \"2. Report"),
+        &format!("✓ It ends with a report ({TIDY}:7 \"2. Report"),
     );
     assert_contains(&report, "(does not apply: no sign that it creates files)");
     assert_contains(&report, "- There are no emoji (silenced");
@@ -221,6 +351,67 @@ mod reviewer {
         let gaps = report.split("## Gaps").nth(1).unwrap();
         assert_contains(gaps, "Scenario: wrapped");
         assert_lacks(gaps, "full path");
+    }
+
+    #[test]
+    fn the_reviewer_rates_a_finding_and_the_headline_counts_it() {
+        let mut gap = finding("absent", "gap-scope", "SKILL.md", 9, "Sort");
+        gap["severity"] = json!("High");
+        let reply = json!({ "findings": [gap] }).to_string();
+        let report = review("cat reply.txt", &reply, &["--profile", "headings"]).answer();
+        assert_contains(&report, "has 5 critical issues");
+        assert_contains(&report, "1 from the reviewer (1 gap)");
+        assert_contains(&report, "- High: skills/tidy/SKILL.md:9");
+        assert_eq!(report.matches("absent").count(), 1);
+    }
+
+    #[test]
+    fn no_advice_removes_a_required_section() {
+        for (fix, is_kept) in [
+            ("Remove the Quick Start section, as it is short.", false),
+            ("Delete `## Success Criteria` entirely.", false),
+            ("Remove the second paragraph of Quick Start.", true),
+            ("Remove the Notes section.", true),
+        ] {
+            let mut bloat = finding("long", "content-bloat", "SKILL.md", 9, "Sort");
+            bloat["fix"] = json!(fix);
+            let reply = json!({ "findings": [bloat] }).to_string();
+            let report = review("cat reply.txt", &reply, &["--profile", "headings"]).answer();
+            assert_eq!(report.contains(fix), is_kept, "{fix}");
+            assert_eq!(report.contains("which the standard requires"), !is_kept);
+        }
+    }
+
+    #[test]
+    fn a_cited_line_settles_a_row_that_turns_on_meaning() {
+        let options = ["--profile", "checklist"];
+        for (rule, quote, row) in [
+            ("report-step-missing", "Sort", "✓ It ends with a report"),
+            ("report-step-missing", "Tell", "✗ It ends with a report"),
+            ("steps-unnumbered", "Sort", "✗ Steps are numbered"),
+        ] {
+            let pass = finding("", rule, "SKILL.md", 9, quote);
+            let reply = json!({ "findings": [], "passes": [pass] }).to_string();
+            assert_contains(&review("cat reply.txt", &reply, &options).answer(), row);
+        }
+    }
+
+    #[test]
+    fn a_reviewer_judges_its_near_misses_blind() {
+        let reply = json!({
+            "findings": [],
+            "queries": [{ "query": "tidy my room", "should_trigger": false }],
+        });
+        let (reply, options) = (reply.to_string(), ["--profile", "discovery"]);
+        let reviewer = r#"if grep -q should_trigger; then cat reply.txt;
+            else echo '{"picks": [{"id": 1, "skill": null}]}'; fi"#;
+        let report = review(reviewer, &reply, &options).answer();
+        assert_contains(&report, "Trigger coverage: 10/10");
+        assert_contains(&report, "the reviewer picked no skill");
+
+        let report = review("cat reply.txt", &reply, &options).answer();
+        assert_contains(&report, "Trigger coverage: unmeasured");
+        assert_contains(&report, "near misses, which word overlap cannot judge");
     }
 
     #[test]

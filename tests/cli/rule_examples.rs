@@ -53,6 +53,12 @@ const SOUND_PLUGINS: Files = &[
 
 const EXCEPTIONS: &[Exception] = &[
     Exception {
+        rule: "body-too-long",
+        profiles: &["headings"],
+        reason: "This standard limits only a router, and suggests that a long skill become one.",
+        instead: Instead::Rule("router-candidate"),
+    },
+    Exception {
         rule: "manifest-invalid",
         profiles: &["codex", "gemini"],
         reason: OWN_MANIFESTS,

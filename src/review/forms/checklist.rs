@@ -8,14 +8,16 @@ use crate::review::forms::{Page, parts};
 use crate::review::grounds::{Ground, Kind};
 use crate::rules::profiles::{LOADING, NAMED};
 use crate::rules::{body, description, names};
-use crate::standards::rules::{content, headings, notation, references, sizes, tools, workflow};
+use crate::standards::rules::{
+    content, headings, notation, references, reporting, sizes, tools, workflow,
+};
 
 static STRUCTURE: &[&Rule] = &[
     &tools::ALLOWED_TOOLS_MISSING,
     &workflow::STEPS_UNNUMBERED,
     &workflow::DETECT_BEFORE_GENERATE,
     &workflow::CONFIRM_BEFORE_ACTION,
-    &workflow::REPORT_STEP_MISSING,
+    &reporting::REPORT_STEP_MISSING,
 ];
 
 static MODULARIZATION: &[&Rule] = &[
@@ -45,6 +47,7 @@ pub fn write(page: &mut Page, report: &Report) {
     rows(page, report, MODULARIZATION);
     title(page, "Gotchas");
     rows(page, report, GOTCHAS);
+    loader_row(page, report);
 
     title(page, "Findings");
     findings(page, report);
@@ -59,12 +62,19 @@ fn title(page: &mut Page, text: &str) {
 
 /// `text`, marked with how the skill fared under `rule`, and the place that shows it.
 fn row(page: &mut Page, report: &Report, rule: &str, text: &str) {
-    let broken = report.findings.iter().find(|finding| finding.rule == rule);
+    // The loader may draw the line of a rule elsewhere, and has a row of its own.
+    let mut findings = report
+        .findings
+        .iter()
+        .filter(|finding| finding.rule == rule);
+    let broken = findings
+        .find(|finding| finding.profile == report.profile || !report.grounds.contains_key(rule));
     let (mark, detail) = match (broken, report.grounds.get(rule)) {
         (Some(finding), _) => ("✗", finding.place()),
         (None, Some(Ground { kind, detail })) => match kind {
             Kind::Shown => ("✓", detail.clone()),
-            Kind::Unconfirmed => ("?", format!("no step opens with it; see {detail}")),
+            Kind::Judged => ("✓", format!("{detail}, says the reviewer")),
+            Kind::Unconfirmed => ("?", format!("a reader must settle it; see {detail}")),
             Kind::DoesNotApply => ("-", format!("does not apply: {detail}")),
         },
         (None, None) if report.checked.contains(&rule) => {
@@ -106,6 +116,17 @@ fn frontmatter_row(page: &mut Page, report: &Report) {
         .find(|finding| is_about_loading(finding.rule));
     let rule = broken.map_or(description::DESCRIPTION_MISSING.id, |finding| finding.rule);
     row(page, report, rule, "Frontmatter is complete");
+}
+
+/// What the skill's own loader objects to is on no row of the standard, and gets one of its own.
+fn loader_row(page: &mut Page, report: &Report) {
+    let mut findings = report.findings.iter();
+    if let Some(finding) = findings.find(|finding| finding.profile != report.profile) {
+        let (loader, place) = (finding.profile, finding.place());
+        page.line(format!(
+            "  ✗ The {loader} profile has no error or warning ({place})"
+        ));
+    }
 }
 
 fn is_about_loading(rule: &str) -> bool {

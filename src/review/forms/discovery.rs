@@ -14,6 +14,8 @@ const DESCRIPTION_SHOWN: usize = 1100;
 pub fn write(page: &mut Page, report: &Report) {
     let Some(scores) = &report.scores else { return };
     markdown::title(page, report);
+    page.line(format!("- File: {}", report.path));
+    page.line(format!("- Date: {}", report.measures.date));
     summary(page, report);
     score_list(page, scores);
     description_analysis(page, report);
@@ -76,13 +78,17 @@ fn trigger_coverage(page: &mut Page, report: &Report, scores: &Scores) {
     page.block("## Trigger Coverage");
     if scores.queries.is_empty() {
         page.block("Unmeasured, and so not scored: no query was run.");
-    } else {
+    }
+    if scores.queries.iter().any(|trial| trial.picked.is_none()) {
         page.block(ranking::CAVEAT);
     }
-    for verdict in &scores.queries {
-        let mark = if verdict.passed { "✓" } else { "✗" };
-        let query = code(&verdict.case.query);
-        page.line(format!("- {mark} {query}: {}", verdict.outcome()));
+    if scores.queries.iter().any(|trial| trial.picked.is_some()) {
+        page.block("The reviewer judged its queries in a second run, from the listing alone.");
+    }
+    for trial in &scores.queries {
+        let mark = if trial.verdict.passed { "✓" } else { "✗" };
+        let query = code(&trial.verdict.case.query);
+        page.line(format!("- {mark} {query}: {}", trial.outcome()));
     }
     if let Some(reply) = &report.reviewer {
         let queries = reply.edge_cases.iter().map(|query| code(query));
@@ -104,18 +110,25 @@ fn disclosure(page: &mut Page, report: &Report, scores: &Scores) {
 }
 
 fn tool_configuration(page: &mut Page, report: &Report, scores: &Scores) {
-    let tools = &report.measures.allowed_tools;
-    let granted = if tools.is_empty() {
-        "nothing".into()
-    } else {
-        code(&tools.join(", "))
+    let listed = |tools: String| {
+        if tools.is_empty() {
+            return "none".to_owned();
+        }
+        code(&tools)
     };
     page.block("## Tool Configuration");
     page.block(format!(
-        "{}. `allowed-tools` grants {granted}. The key spares the user a prompt; it restricts \
-         nothing.",
+        "{}. `allowed-tools` spares the user a prompt; it restricts nothing.",
         scores.tools
     ));
+    let measures = &report.measures;
+    page.items([
+        format!("Declared: {}", listed(measures.allowed_tools.join(", "))),
+        format!(
+            "Named in the body: {}",
+            listed(measures.used_tools.join(", "))
+        ),
+    ]);
     findings_in(page, report, Area::Tools);
 }
 
@@ -144,7 +157,11 @@ fn next_steps(page: &mut Page, report: &Report, scores: &Scores) {
             "- Work through the {work} above (effort: {effort})."
         ));
     }
-    let missed = scores.queries.iter().filter(|query| !query.passed).count();
+    let missed = scores
+        .queries
+        .iter()
+        .filter(|trial| !trial.verdict.passed)
+        .count();
     if missed > 0 {
         let queries = count(missed, "query");
         page.line(format!(

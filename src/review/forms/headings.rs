@@ -1,31 +1,16 @@
 //! The Markdown report of the `headings` standard. An empty section is left out, but for Gaps.
 
-use crate::check::{Finding, Severity};
 use crate::review::Report;
 use crate::review::forms::{Page, markdown, parts};
+use crate::review::report::is_gap;
 
 pub fn write(page: &mut Page, report: &Report) {
     markdown::opening(page, report);
-    markdown::issues(page, report, severity_word);
+    markdown::issues(page, report);
     gaps(page, report);
-    let notes = report.with_severity(Severity::Note);
-    markdown::quick_fixes(page, notes.filter(|finding| !is_gap(finding)));
+    markdown::quick_fixes(page, report);
     page.list("## Strengths", parts::strengths(report));
     markdown::context(page, report);
-}
-
-/// What keeps the skill from loading is critical, and what breaks the house style is high.
-fn severity_word(finding: &Finding) -> &'static str {
-    if finding.message.standard.is_some() {
-        "high"
-    } else {
-        "critical"
-    }
-}
-
-/// Whether a reviewer found something absent. Every such judgment is a note.
-fn is_gap(finding: &Finding) -> bool {
-    finding.rule.starts_with("gap-")
 }
 
 fn gaps(page: &mut Page, report: &Report) {
@@ -38,9 +23,11 @@ fn gaps(page: &mut Page, report: &Report) {
     } else if !report.findings.iter().any(is_gap) {
         page.block("The reviewer found none that it could cite.");
     }
-    for gap in report.findings.iter().filter(|finding| is_gap(finding)) {
+    let gaps = report.findings.iter().filter(|finding| is_gap(finding));
+    for gap in parts::by_rule(gaps).into_iter().flatten() {
+        let (rating, place) = (report.rating(gap).name(), gap.place());
         let impact = report.impact(gap).unwrap_or("the reviewer gave none");
-        page.line(format!("- {} [{}, inference]", gap.place(), gap.rule));
+        page.line(format!("- {rating}: {place} [{}, inference]", gap.rule));
         page.line(format!("  - Scenario: {}", gap.message));
         page.line(format!("  - Impact: {impact}"));
         page.line(format!("  - Suggestion: {}", gap.fix));

@@ -1,14 +1,13 @@
 //! The Markdown report where no standard was named. An empty section is left out.
 
 use super::{Page, markdown, parts};
-use crate::check::Severity;
 use crate::review::Report;
 use crate::standards::Standard;
 
 pub fn write(page: &mut Page, report: &Report) {
     markdown::opening(page, report);
-    markdown::issues(page, report, |_| "critical");
-    markdown::quick_fixes(page, report.with_severity(Severity::Note));
+    markdown::issues(page, report);
+    markdown::quick_fixes(page, report);
     page.list("## Strengths", parts::strengths(report));
 
     page.block("## Standards");

@@ -1,16 +1,16 @@
 //! The sections that the Markdown reports share.
 
 use super::{Page, parts};
-use crate::check::{Finding, Rule, Severity};
+use crate::check::{Evidence, Finding, Rule, Severity};
 use crate::format::count;
 use crate::review::Report;
+use crate::standards::{REGISTRY, Standard};
 
-/// What a section calls two parts of each entry.
-struct Labels {
-    /// What is true of a skill that passes.
-    goal: &'static str,
-    fix: &'static str,
-}
+/// The sections that have an entry for each rule, and the severity of their findings.
+pub const SECTIONS: [(&str, Severity); 2] = [
+    ("## Critical Issues", Severity::Error),
+    ("## Recommendations", Severity::Warning),
+];
 
 /// As a code span, whatever backticks `text` holds.
 pub fn code(text: &str) -> String {
@@ -32,73 +32,64 @@ pub fn opening(page: &mut Page, report: &Report) {
 }
 
 /// The critical issues and the recommendations, each section only if it has an entry.
-pub fn issues(page: &mut Page, report: &Report, severity_word: fn(&Finding) -> &'static str) {
-    if report.with_severity(Severity::Error).next().is_some() {
-        page.block("## Critical Issues");
-        critical_issues(page, report, severity_word);
-    }
-    if report.with_severity(Severity::Warning).next().is_some() {
-        page.block("## Recommendations");
-        recommendations(page, report);
+pub fn issues(page: &mut Page, report: &Report) {
+    for (title, severity) in SECTIONS {
+        if report.with_severity(severity).next().is_some() {
+            page.block(title);
+            entries(page, report, severity);
+        }
     }
 }
 
-/// An entry for each rule broken as an error, with the standard's own word for its severity.
-pub fn critical_issues(
-    page: &mut Page,
-    report: &Report,
-    severity_word: fn(&Finding) -> &'static str,
-) {
-    let labels = Labels {
-        goal: "Should be",
-        fix: "Fix",
-    };
-    let groups = parts::by_rule(report.with_severity(Severity::Error));
+/// An entry for each rule that is broken with this severity.
+pub fn entries(page: &mut Page, report: &Report, severity: Severity) {
+    let groups = parts::by_rule(report.with_severity(severity));
     for (index, group) in groups.iter().enumerate() {
-        entry_heading(page, report, index + 1, group[0]);
-        page.line(format!("- Severity: {}", severity_word(group[0])));
-        entry_details(page, report, group, &labels);
+        let first = group[0];
+        page.block(format!("### {}. {}", index + 1, entry_title(first)));
+        if report.standard == Some(Standard::Headings) {
+            page.line(format!("- Severity: {}", report.rating(first).name()));
+        }
+        entry_details(page, report, group);
     }
 }
 
-/// An entry for each rule broken as a warning.
-pub fn recommendations(page: &mut Page, report: &Report) {
-    let labels = Labels {
-        goal: "Benefit",
-        fix: "Recommendation",
-    };
-    let groups = parts::by_rule(report.with_severity(Severity::Warning));
-    for (index, group) in groups.iter().enumerate() {
-        entry_heading(page, report, index + 1, group[0]);
-        entry_details(page, report, group, &labels);
+/// `None` for a reviewer's finding, which gives its own reasons.
+fn rule_of(finding: &Finding) -> Option<&'static Rule> {
+    let rule = REGISTRY.rule(finding.rule);
+    rule.filter(|_| finding.evidence != Evidence::Inference)
+}
+
+/// The rule's summary, or else its id in words.
+fn entry_title(finding: &Finding) -> String {
+    match rule_of(finding) {
+        Some(rule) => rule.summary.to_owned(),
+        None => finding.rule[..1].to_uppercase() + &finding.rule[1..].replace('-', " "),
     }
-}
-
-/// `None` for a judgment.
-fn rule_of(report: &Report, finding: &Finding) -> Option<&'static Rule> {
-    let settings = &report.rules.settings;
-    settings
-        .iter()
-        .map(|setting| setting.rule)
-        .find(|rule| rule.id == finding.rule)
-}
-
-fn entry_heading(page: &mut Page, report: &Report, number: usize, finding: &Finding) {
-    let summary = rule_of(report, finding).map_or(finding.rule, |rule| rule.summary);
-    page.block(format!("### {number}. {summary}"));
 }
 
 /// What the rule of a group asks for, and each place where it is broken.
-fn entry_details(page: &mut Page, report: &Report, group: &[&Finding], labels: &Labels) {
+fn entry_details(page: &mut Page, report: &Report, group: &[&Finding]) {
     let first = group[0];
-    page.line(format!(
-        "- Evidence: {}, by the rule {}",
+    let (goal, fix) = match first.severity {
+        Severity::Error => ("Should be", "Fix"),
+        _ => ("Benefit", "Recommendation"),
+    };
+    let mut source = format!(
+        "{}, by the rule {}",
         first.evidence.name(),
         code(first.rule)
-    ));
-    if let Some(rule) = rule_of(report, first) {
-        page.line(format!("- {}: {}.", labels.goal, rule.should_be));
-        page.line(format!("- Why: {}", rule.explanation));
+    );
+    if first.profile != report.profile {
+        source += &format!(" of the {} profile", first.profile);
+    }
+    page.line(format!("- Evidence: {source}"));
+    if let Some(rule) = rule_of(first) {
+        page.line(format!("- {goal}: {}.", rule.should_be));
+        // A loader's message gives the consequence, and its explanation is mostly special cases.
+        if report.rules.is_house_rule(rule) {
+            page.line(format!("- Why: {}", rule.explanation));
+        }
     }
     for finding in group {
         page.line(format!(
@@ -111,15 +102,22 @@ fn entry_details(page: &mut Page, report: &Report, group: &[&Finding], labels: &
         {
             page.line(format!("  - Current: {}", code(excerpt.text.trim())));
         }
-        page.line(format!("  - {}: {}", labels.fix, finding.fix));
         if let Some(impact) = report.impact(finding) {
-            page.line(format!("  - Impact: {impact}"));
+            page.line(format!("  - Why: {impact}"));
+        }
+        if !finding.fix.is_empty() {
+            page.line(format!("  - {fix}: {}", finding.fix));
         }
     }
 }
 
-pub fn quick_fixes<'a>(page: &mut Page, notes: impl Iterator<Item = &'a Finding>) {
-    let items = notes.map(|finding| format!("{}. {}", parts::one_line(finding), finding.fix));
+pub fn quick_fixes(page: &mut Page, report: &Report) {
+    let rating = match report.standard {
+        Some(Standard::Headings) => "Low: ",
+        _ => "",
+    };
+    let notes = report.with_severity(Severity::Note);
+    let items = notes.map(|note| format!("{rating}{}. {}", parts::one_line(note), note.fix));
     page.list("## Quick Fixes", items);
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Page;
-use crate::check::Finding;
+use crate::check::{Evidence, Finding};
 use crate::review::Report;
 
 /// What is wrong, without the standard's name: the report's title already gives that.
@@ -22,12 +22,19 @@ pub fn one_line(finding: &Finding) -> String {
     )
 }
 
-/// The findings of each rule together, the most severe first. No group is empty.
+/// The findings of each rule together, the most severe first. Each of a reviewer's stands
+/// alone. No group is empty.
 pub fn by_rule<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
     let mut sorted: Vec<&Finding> = findings.into_iter().collect();
-    sorted.sort_by_key(|finding| (Reverse(finding.severity), finding.rule));
+    sorted.sort_by_key(|finding| {
+        let is_judged = finding.evidence == Evidence::Inference;
+        (Reverse(finding.severity), is_judged, finding.rule)
+    });
     sorted
-        .chunk_by(|a, b| a.rule == b.rule && a.severity == b.severity)
+        .chunk_by(|a, b| {
+            let is_judged = [a.evidence, b.evidence].contains(&Evidence::Inference);
+            a.rule == b.rule && a.severity == b.severity && !is_judged
+        })
         .map(|group| group.to_vec())
         .collect()
 }
@@ -44,7 +51,8 @@ pub fn advice(group: &[&Finding]) -> String {
 
 /// The strengths that were measured, and then the reviewer's.
 pub fn strengths(report: &Report) -> Vec<String> {
-    let mut strengths = report.strengths.clone();
+    let measured = report.strengths.iter();
+    let mut strengths: Vec<String> = measured.map(|strength| strength.text.clone()).collect();
     if let Some(reply) = &report.reviewer {
         for text in &reply.cited_strengths {
             strengths.push(format!("{text} [inference]"));

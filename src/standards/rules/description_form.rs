@@ -18,6 +18,26 @@ const LEAD_UP: &[&str] = &[
 ];
 /// The first word of a trigger itself.
 const CONDITIONS: &[&str] = &["when", "whenever", "if", "after", "before"];
+/// These open a clause that says when not to use the skill.
+const EXCLUSIONS: &[&str] = &[
+    "not use",
+    "don't use",
+    "don’t use",
+    "never use",
+    "not be used",
+    "not for",
+    "not when",
+    "not trigger",
+    "not invoke",
+    "not activate",
+    "don't trigger",
+    "never trigger",
+    "skip when",
+    "skip this",
+    "avoid when",
+    "avoid using",
+    "except when",
+];
 const SENTENCE_ENDS: [&str; 5] = [". ", ".\n", "; ", " — ", " - "];
 
 pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
@@ -25,7 +45,8 @@ pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
     summary: "The description does not say when to use the skill",
     should_be: "The description says when to use the skill",
     explanation: "A model picks a skill by its description alone. \"Use when\", \"use for\", \
-        \"triggers on\" and the like count, and so does a `when_to_use`.",
+        \"triggers on\" and the like count, and so does a `when_to_use`. \"Do not use \
+        for\" does not.",
     source: STANDARDS,
     evidence: Pattern,
     kinds: SKILLS,
@@ -36,7 +57,7 @@ pub static DESCRIPTION_NO_TRIGGER: Rule = Rule {
 };
 
 fn no_trigger(cx: &Context<'_>) -> Vec<Hit> {
-    if english::has(description(cx), TRIGGERS) || cx.item.field("when_to_use").is_some() {
+    if first_trigger(description(cx)).is_some() || cx.item.field("when_to_use").is_some() {
         return Vec::new();
     }
     vec![cx.at_key(
@@ -44,6 +65,26 @@ fn no_trigger(cx: &Context<'_>) -> Vec<Hit> {
         "the description does not say when to use the skill",
         "Add \"Use when …\", in the words that a user would say.",
     )]
+}
+
+/// The first trigger that is no part of an exclusion, which runs to the end of its sentence.
+fn first_trigger(description: &str) -> Option<Span> {
+    let mut exclusions = english::find_all(description, EXCLUSIONS)
+        .into_iter()
+        .peekable();
+    let mut excluded_to = 0;
+    for trigger in english::find_all(description, TRIGGERS) {
+        while let Some(exclusion) = exclusions.next_if(|next| next.start < trigger.end) {
+            let rest = &description[exclusion.end..];
+            let ends = SENTENCE_ENDS.iter().chain(&[")", "\n"]);
+            let length = ends.filter_map(|end| rest.find(end)).min();
+            excluded_to = exclusion.end + length.unwrap_or(rest.len());
+        }
+        if trigger.start >= excluded_to {
+            return Some(trigger);
+        }
+    }
+    None
 }
 
 pub static DESCRIPTION_NO_CAPABILITY: Rule = Rule {
@@ -77,9 +118,7 @@ fn no_capability(cx: &Context<'_>) -> Vec<Hit> {
 /// The sentences before the trigger, and the trigger's first words. `None` unless the description
 /// plainly has that order: no rule finds fault with many that do not.
 pub fn what_then_when(description: &str) -> Option<(&str, &str)> {
-    let trigger = english::find_all(description, TRIGGERS)
-        .into_iter()
-        .next()?;
+    let trigger = first_trigger(description)?;
     let before = &description[..trigger.start];
     let ends = SENTENCE_ENDS
         .iter()

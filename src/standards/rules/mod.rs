@@ -12,6 +12,7 @@ pub mod notation;
 pub mod options;
 mod reach;
 pub mod references;
+pub mod reporting;
 pub mod required_tags;
 pub mod sizes;
 pub mod tags;

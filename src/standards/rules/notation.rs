@@ -252,6 +252,12 @@ fn backslash_hit(cx: &Context<'_>, document: &Document, span: Span) -> Option<Hi
     {
         return None;
     }
+    if english::has(
+        &english::words_before(document, &span, 2),
+        &["not", "never"],
+    ) {
+        return None;
+    }
     let written = clip(written, PATH_SHOWN);
     let message = format!("`{written}` is a path only on Windows");
     let remedy = format!("Write `{}`.", written.replace('\\', "/"));

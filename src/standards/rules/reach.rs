@@ -6,6 +6,8 @@ use std::path::Path;
 use super::name_search::NameSearch;
 use super::prelude::*;
 use crate::fs::paths;
+use crate::rules::mentions::reach::unreferenced_pages;
+use crate::standards::skill_type;
 use crate::syntax::references::{is_path_character, last_parts};
 use crate::workspace::Item;
 
@@ -47,10 +49,20 @@ pub fn is_nested(path: &Path) -> bool {
 pub fn unreached<'a>(cx: &Context<'a>) -> Vec<Unreached<'a>> {
     let names = references(cx).flat_map(|reference| file_names(&reference.path));
     let odd_names = NameSearch::new(names.filter(|name| !name.chars().all(is_path_character)));
-    let in_body = mentions(cx.body, &odd_names);
+    let mut in_body = mentions(cx.body, &odd_names);
+    // A router's workflows stand in for its body, and so are no step.
+    for workflow in skill_type::workflows(cx.item) {
+        let mut names = mentions(workflow, &odd_names);
+        names.remove(paths::last_name(&workflow.path).as_str());
+        in_body.extend(names);
+    }
     // For each name, the references that hold it, in order.
     let mut holders: HashMap<&str, Vec<&Document>> = HashMap::new();
+    let unread: HashSet<&Path> = unreferenced_pages(cx.item).into_iter().collect();
     for reference in cx.item.pages() {
+        if is_paperwork(&reference.path) && unread.contains(reference.path.as_path()) {
+            continue;
+        }
         for name in mentions(reference, &odd_names) {
             holders.entry(name).or_default().push(reference);
         }

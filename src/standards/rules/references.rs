@@ -22,7 +22,7 @@ pub static REFERENCE_DEEP: Rule = Rule {
     should_be: "Every reference is one step from `SKILL.md`",
     explanation: "An agent may read only part of a file that it reached through another. It \
         counts when a reference is in a nested folder, or when only another reference names it. \
-        Templates and examples are left alone.",
+        A router's workflows are no step. Templates and examples are left alone.",
     source: STANDARDS,
     evidence: Pattern,
     kinds: SKILLS,
@@ -111,7 +111,7 @@ fn orphan_hit(reference: &Document, spellings: &HashMap<String, &str>) -> Hit {
         ),
         _ => Hit::on(
             &reference.path,
-            "no file of the skill names this one, so it is never read",
+            "nothing that the agent reads names this file, so it is never read",
             "Link it from SKILL.md, or delete it.",
         ),
     }
@@ -123,7 +123,8 @@ pub static REFERENCE_UNCONDITIONAL: Rule = Rule {
     should_be: "References are loaded on a condition",
     explanation: "A file that is read on every use saves nothing over the same text inline. A \
         mention counts as conditional in a table row, or with an \"if\", a \"when\" or the like \
-        on its line, its list's lead-in or its heading.",
+        on its line, the line that leads to it, or its heading. Templates and examples are left \
+        alone.",
     source: CHECKLIST,
     evidence: Pattern,
     kinds: SKILLS,
@@ -140,12 +141,12 @@ fn unconditional(cx: &Context<'_>) -> Vec<Hit> {
     let search = NameSearch::new(reach::references(cx).map(|page| paths::last_name(&page.path)));
     let first_mentions = unconditional_mentions(cx.body, &search);
     let mut found = Vec::new();
-    for reference in reach::references(cx) {
+    for reference in reach::references(cx).filter(|reference| !is_sample(reference)) {
         let name = paths::last_name(&reference.path);
         if let Some(first) = first_mentions.get(name.as_str()) {
             let path = paths::show(&reference.path);
             let message =
-                format!("{path} is loaded on every use: no if, when or table row is tied to it");
+                format!("nothing says when to read {path}: no if, when or table row is tied to it");
             let remedy = "Say when to read it, or move its text inline.";
             found.push(Hit::new(cx.body, first.clone(), message, remedy));
         }
@@ -189,7 +190,7 @@ fn unconditional_mentions<'a>(body: &'a Document, search: &NameSearch) -> HashMa
     first_mentions
 }
 
-/// On the mention's line, or on the lead-in of its list.
+/// In the mention's line or sentence, or on the lead-in of its list.
 fn has_condition_nearby(body: &Document, mention: &Span) -> bool {
     let line = english::line_of(body, mention);
     let is_table_row = line.trim_start().starts_with('|');
@@ -199,4 +200,5 @@ fn has_condition_nearby(body: &Document, mention: &Span) -> bool {
         || names_case
         || english::has(line, CONDITIONS)
         || english::has(english::lead_in(body, mention.start), CONDITIONS)
+        || english::has(english::sentence(body, mention), CONDITIONS)
 }

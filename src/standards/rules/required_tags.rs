@@ -11,26 +11,15 @@ const TOO_MANY_OPTIONAL: usize = 4;
 /// How many characters of a list of tags a message quotes.
 const TAGS_SHOWN: usize = 200;
 
-/// The tags that a complex skill also needs if it handles something sensitive.
+/// The tags that a skill also needs if it handles something sensitive.
 const SAFEGUARDS: &[&str] = &["security_checklist", "validation"];
-#[rustfmt::skip]
-const SENSITIVE: &[&str] = &[
-    "payment", "payments", "stripe", "credential", "credentials", "password", "passwords",
-    "api key", "api keys", "secrets",
-];
-/// A step that opens with one of these handles what it names, and does not only speak of it.
-#[rustfmt::skip]
-const HANDLING_VERBS: &[&str] = &[
-    "process", "charge", "refund", "capture", "store", "save", "rotate", "handle", "send", "load",
-    "read", "fetch", "use",
-];
 
 pub static XML_TAG_MISSING: Rule = Rule {
     id: "xml-tag-missing",
     summary: "A required tag is missing",
     should_be: "Every required tag is there",
-    explanation: "Every skill needs `objective`, `quick_start` and `success_criteria`. A complex \
-        one that speaks of payments or credentials, in its description or in a step that handles \
+    explanation: "Every skill needs `objective`, `quick_start` and `success_criteria`. One \
+        that speaks of payments or credentials, in its description or in a step that handles \
         them, also needs `security_checklist` and `validation`.",
     source: XML,
     evidence: Verified,
@@ -51,9 +40,7 @@ fn tag_missing(cx: &Context<'_>) -> Vec<Hit> {
     for name in REQUIRED {
         found.extend(hit_if_absent(cx, name));
     }
-    if skill_type::is_complex(cx.body)
-        && let Some(topic) = sensitive_topic(cx)
-    {
+    if let Some(topic) = skill_type::sensitive_topic(cx.item) {
         for name in SAFEGUARDS {
             if let Some(mut hit) = hit_if_absent(cx, name) {
                 hit.message += &format!(", though the skill handles {topic}");
@@ -79,22 +66,6 @@ fn hit_if_absent(cx: &Context<'_>, name: &str) -> Option<Hit> {
     Some(cx.at_top(message, remedy).about(name))
 }
 
-/// The words for something sensitive that the description names, or that a step handles.
-fn sensitive_topic<'a>(cx: &Context<'a>) -> Option<&'a str> {
-    if let Some(topic) = english::find(description(cx), SENSITIVE) {
-        return Some(topic);
-    }
-    let mut mentions = english::in_prose(cx.body, SENSITIVE);
-    let handled = mentions.find(|span| is_handling_step(english::line_of(cx.body, span)))?;
-    Some(cx.body.slice(&handled))
-}
-
-fn is_handling_step(line: &str) -> bool {
-    let is_table_row = line.starts_with('|');
-    let verb = english::first_word(line).unwrap_or_default();
-    !is_table_row && english::is_any(verb, HANDLING_VERBS)
-}
-
 pub static XML_TAGS_EXCESS: Rule = Rule {
     id: "xml-tags-excess",
     summary: "A simple skill has four or more optional tags",
@@ -115,7 +86,7 @@ pub static XML_TAGS_EXCESS: Rule = Rule {
 };
 
 fn tags_excess(cx: &Context<'_>) -> Vec<Hit> {
-    if !skill_type::is_simple(cx.body) {
+    if !skill_type::is_simple(cx.item) {
         return Vec::new();
     }
     let mut optional = outermost_tags(cx.body);

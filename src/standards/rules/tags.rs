@@ -1,8 +1,10 @@
 //! XML tags as structure, which one standard requires and another forbids.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::prelude::*;
+use super::reach;
+use crate::rules::path_refs::is_sample;
 use crate::standards::sections::starts_with_digit;
 use crate::syntax::markdown::Heading;
 use crate::syntax::tags::{self, Element, Pairing};
@@ -16,8 +18,6 @@ const HTML: &[&str] = &[
     "li", "h1", "h2", "h3", "center", "picture", "source", "small", "blockquote",
 ];
 
-/// How far above a stray closing tag a sample that opened it may start, in bytes.
-const SAMPLE_REACH: usize = 2000;
 /// How many characters of a heading a message quotes.
 const TITLE_SHOWN: usize = 60;
 /// How many words of a heading go into the tag that is suggested for it.
@@ -46,26 +46,22 @@ fn is_structural(document: &Document, element: &Element) -> bool {
     opens_line && REQUIRED.contains(&element.name.as_str())
 }
 
-/// Gives each structural element in the skill's instructions to `judge`. Outside the body a hit is
-/// a warning at most.
+/// Gives each structural element of the `documents` to `judge`.
 fn judge_elements<'a>(
-    cx: &Context<'a>,
+    documents: impl Iterator<Item = &'a Document>,
     mut judge: impl FnMut(&'a Document, &'a Element) -> Option<Hit>,
 ) -> Vec<Hit> {
-    let elements = instructions(cx)
-        .flat_map(|document| structural(document).map(move |element| (document, element)));
-    hits(elements.filter_map(|(document, element)| {
-        let hit = judge(document, element)?;
-        Some(hit.warning_if(!cx.item.is_body(document)))
-    }))
+    let elements =
+        documents.flat_map(|document| structural(document).map(move |element| (document, element)));
+    hits(elements.filter_map(|(document, element)| judge(document, element)))
 }
 
 pub static XML_TAG_PRESENT: Rule = Rule {
     id: "xml-tag-present",
     summary: "Prose is structured with an XML tag",
     should_be: "Markdown headings give the structure",
-    explanation: "The standard wants Markdown headings alone. Code, HTML and placeholders such as \
-        `<file>` are left alone. Outside `SKILL.md` it is a warning.",
+    explanation: "The standard wants Markdown headings alone, in every file. Code, HTML and \
+        placeholders such as `<file>` are left alone.",
     source: HEADINGS,
     evidence: Verified,
     kinds: SKILLS,
@@ -77,7 +73,7 @@ pub static XML_TAG_PRESENT: Rule = Rule {
 
 fn tag_present(cx: &Context<'_>) -> Vec<Hit> {
     let mut seen = HashSet::new();
-    judge_elements(cx, |document, element| {
+    judge_elements(cx.item.documents(), |document, element| {
         if !seen.insert((&document.path, &element.name)) {
             return None;
         }
@@ -100,7 +96,7 @@ pub static XML_TAG_UNCLOSED: Rule = Rule {
     summary: "A tag has no partner",
     should_be: "Every tag has its partner",
     explanation: "Nothing shows where the section ends, or where it began. A placeholder inside a \
-        sentence is not a tag. Outside `SKILL.md` it is a warning.",
+        sentence is not a tag. Templates are left alone.",
     source: XML,
     evidence: Verified,
     kinds: SKILLS,
@@ -111,14 +107,24 @@ pub static XML_TAG_UNCLOSED: Rule = Rule {
 };
 
 fn tag_unclosed(cx: &Context<'_>) -> Vec<Hit> {
-    judge_elements(cx, unpaired_hit)
+    let mut in_code = HashMap::new();
+    judge_elements(instructions(cx), |document, element| {
+        let unpaired = in_code
+            .entry(&document.path)
+            .or_insert_with(|| unpaired_in_code(document));
+        let name = element.name.as_str();
+        let is_partner_in_code = match element.pairing {
+            Pairing::Unopened => unpaired.opened.contains(name),
+            _ => unpaired.closed.contains(name) && !is_closed_in_open_fence(document, name),
+        };
+        unpaired_hit(document, element).filter(|_| !is_partner_in_code)
+    })
 }
 
 fn unpaired_hit(document: &Document, element: &Element) -> Option<Hit> {
     let Element { name, tag, pairing } = element;
     let (message, mut remedy) = match pairing {
         Pairing::Closed(_) => return None,
-        Pairing::Unopened if was_opened_in_code(document, element) => return None,
         Pairing::Unopened => (
             format!("`</{name}>` closes nothing"),
             format!("Start the section with `<{name}>`, or remove this."),
@@ -134,17 +140,33 @@ fn unpaired_hit(document: &Document, element: &Element) -> Option<Hit> {
     Some(Hit::new(document, tag.clone(), message, remedy))
 }
 
-/// A sample whose fence ended early leaves its last lines, and so its closing tags, outside.
-fn was_opened_in_code(document: &Document, closer: &Element) -> bool {
-    let Element { name, tag, .. } = closer;
-    let text = &document.text;
-    let from = text.ceil_char_boundary(tag.start.saturating_sub(SAMPLE_REACH));
-    let above = &text[from..tag.start];
-    let Some(opener) = above.rfind(&format!("<{name}>")) else {
-        return false;
-    };
-    let is_closed_already = above[opener..].contains(&format!("</{name}>"));
-    !is_closed_already && document.markdown().in_fence(from + opener)
+/// The tags that some code block only opens, and those that one only closes. A fence inside a fence
+/// ends it early, and so parts a tag from its partner, which a model still sees.
+#[derive(Default)]
+struct Unpaired<'a> {
+    opened: HashSet<&'a str>,
+    closed: HashSet<&'a str>,
+}
+
+fn unpaired_in_code(document: &Document) -> Unpaired<'_> {
+    let mut unpaired = Unpaired::default();
+    for block in &document.markdown().blocks {
+        let mut open: HashMap<&str, usize> = HashMap::new();
+        for after in document.slice(&block.content).split('<').skip(1) {
+            let tag = after.split(['>', ' ']).next().unwrap_or_default();
+            let Some(name) = tag.strip_prefix('/') else {
+                *open.entry(tag).or_default() += 1;
+                continue;
+            };
+            match open.get_mut(name) {
+                Some(depth) if *depth > 0 => *depth -= 1,
+                _ => unpaired.closed.extend([name]),
+            }
+        }
+        open.retain(|_, depth| *depth > 0);
+        unpaired.opened.extend(open.into_keys());
+    }
+    unpaired
 }
 
 /// Whether a code block that runs to the end of the file holds the closing tag for `name`.
@@ -176,20 +198,26 @@ pub static HEADING_PRESENT: Rule = Rule {
 
 fn heading_present(cx: &Context<'_>) -> Vec<Hit> {
     let body = cx.body;
-    let has_tags = structural(body).next().is_some();
+    let tags: HashSet<&str> = structural(body).map(|element| &*element.name).collect();
     let headings = body.markdown().headings.iter();
-    let in_body = headings.map(|heading| body_heading_hit(body, heading, has_tags));
-    let references = instructions(cx).filter(|document| !cx.item.is_body(document));
+    let in_body = headings.map(|heading| body_heading_hit(body, heading, &tags));
+    let references = reach::references(cx).filter(|reference| !is_sample(reference));
     hits(in_body.chain(references.filter_map(reference_headings_hit)))
 }
 
-fn body_heading_hit(body: &Document, heading: &Heading, has_tags: bool) -> Hit {
+/// `tags` are the names of those that the body has.
+fn body_heading_hit(body: &Document, heading: &Heading, tags: &HashSet<&str>) -> Hit {
     let title = clip(&heading.text, TITLE_SHOWN);
     let mut message = format!("`{title}` is a Markdown heading");
-    if has_tags {
+    if !tags.is_empty() {
         message += ", mixed with XML tags";
     }
-    let remedy = format!("Migrate it to `<{}>`.", tag_for(heading));
+    let tag = tag_for(heading);
+    let remedy = if heading.level == 1 && tags.contains(tag.as_str()) {
+        "Remove the title: `<objective>` takes its place.".into()
+    } else {
+        format!("Migrate it to `<{tag}>`.")
+    };
     Hit::new(body, heading.span.clone(), message, remedy)
 }
 

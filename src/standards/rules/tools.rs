@@ -91,6 +91,29 @@ fn undeclared(cx: &Context<'_>) -> Vec<Hit> {
     found
 }
 
+/// The tools that the body names as tools, with `Bash` if it has a shell fence.
+pub fn named_in(body: &Document) -> Vec<&'static str> {
+    let text = body.slice(&body.content());
+    let mut blocks = body.markdown().blocks.iter();
+    let has_commands = blocks.any(|block| SHELLS.contains(&block.language()));
+    let mut named = Vec::new();
+    for &tool in WORD_TOOLS.iter().chain(DISTINCT_TOOLS) {
+        let spellings = [
+            format!("`{tool}`"),
+            format!("**{tool}**"),
+            format!("{tool} tool"),
+        ];
+        if spellings.iter().any(|spelling| text.contains(spelling))
+            || (DISTINCT_TOOLS.contains(&tool) && text.contains(tool))
+            || (tool == "Bash" && has_commands)
+            || first_use(body, tool).is_some()
+        {
+            named.push(tool);
+        }
+    }
+    named
+}
+
 /// The first place where the body tells the agent to use `tool`.
 fn first_use(body: &Document, tool: &str) -> Option<Span> {
     let content = body.content();

@@ -23,8 +23,21 @@ const GATE_TITLES: &[&str] = &["gate", "gates", "checkpoint", "checkpoints"];
 const VERIFYING_STEMS: &[&str] = &["validat", "verif"];
 /// These mark a gate only in capitals.
 const GATE_WORDS: &[&str] = &["gate", "gates", "stop", "abort"];
-#[rustfmt::skip]
-const GATE_PHRASES: &[&str] = &[", stop", "and stop", "gate:", "is the gate", "do not proceed"];
+const GATE_PHRASES: &[&str] = &[
+    ", stop",
+    "and stop",
+    "gate:",
+    "is the gate",
+    "do not proceed",
+    "must pass",
+    ", verify:",
+    "before proceeding,",
+    "before continuing,",
+    "before declaring",
+    "before presenting",
+];
+/// These say how many as well as a number does.
+const QUANTIFIERS: &[&str] = &["every", "each", "any", "no", "zero"];
 
 pub fn criteria(body: &Document) -> Vec<Section> {
     sections::find(body, |title| english::has(title, &["success criteria"]))
@@ -61,7 +74,8 @@ pub static CRITERIA_UNVERIFIABLE: Rule = Rule {
     id: "criteria-unverifiable",
     summary: "The success criteria hold no command, path or number",
     should_be: "An agent can check the success criteria",
-    explanation: "An agent cannot check \"the logs are tidy\", and will say that it is so. Under \
+    explanation: "An agent cannot check \"the logs are tidy\", and will say that it is so. A \
+        list that counts in words, as in \"every file has an entry\", passes. Under \
         `xml` it is an error only for a complex skill.",
     source: STANDARDS,
     evidence: Pattern,
@@ -89,16 +103,30 @@ pub fn criteria_unverifiable(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 fn is_checkable(text: &str) -> bool {
-    is_concrete(text) || english::has(text, COMMANDS)
+    is_concrete(text) || english::has(text, COMMANDS) || counts_in_words(text)
+}
+
+/// Whether most items of a list are like "Every file has an entry", which gives a yes or a no.
+fn counts_in_words(text: &str) -> bool {
+    let lines = text.lines().map(str::trim_start);
+    let items: Vec<&str> = lines.filter(|line| line.starts_with(['-', '*'])).collect();
+    let counting = items.iter().filter(|item| english::has(item, QUANTIFIERS));
+    items.len() > 1 && counting.count() * 2 > items.len()
+}
+
+/// The body, and the workflows that hold a router's steps.
+fn procedures<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Document> {
+    std::iter::once(cx.body).chain(skill_type::workflows(cx.item))
 }
 
 pub static GATES_MISSING: Rule = Rule {
     id: "gates-missing",
     summary: "A complex skill has no point at which to stop and verify",
     should_be: "Steps are verified before they are built upon",
-    explanation: "A skill of 100 lines or more that has steps needs a `GATE`, a `STOP` or \
+    explanation: "A skill is complex if it has steps and 100 lines or more, routes to workflows, \
+        or handles payments or credentials. It needs a `GATE`, a `STOP` or \
         `<verification_gates>`, so that a failed step is not built upon. \"If it fails, stop\" \
-        and the like count too.",
+        and the like count too, in a workflow as well.",
     source: XML,
     evidence: Pattern,
     kinds: SKILLS,
@@ -111,8 +139,7 @@ pub static GATES_MISSING: Rule = Rule {
 };
 
 fn gates_missing(cx: &Context<'_>) -> Vec<Hit> {
-    let body = cx.body;
-    if !skill_type::is_complex(body) || !gates(body).is_empty() {
+    if !skill_type::is_complex(cx.item) || procedures(cx).any(|page| !gates(page).is_empty()) {
         return Vec::new();
     }
     vec![cx.at_top(
@@ -144,7 +171,7 @@ pub static PROCEDURE_HEAVY: Rule = Rule {
 
 fn procedure_heavy(cx: &Context<'_>) -> Vec<Hit> {
     let body = cx.body;
-    if skill_type::is_simple(body) {
+    if !skill_type::is_complex(cx.item) {
         return Vec::new();
     }
     let steps = lines_in(body, contents(sections::steps(body)));
@@ -213,7 +240,8 @@ pub static FAILURE_MODES_MISSING: Rule = Rule {
 };
 
 fn failure_modes_missing(cx: &Context<'_>) -> Vec<Hit> {
-    if !skill_type::is_complex(cx.body) || !failure_modes(cx.body).is_empty() {
+    let are_recorded = procedures(cx).any(|page| !failure_modes(page).is_empty());
+    if are_recorded || !skill_type::is_complex(cx.item) {
         return Vec::new();
     }
     vec![cx.at_top(

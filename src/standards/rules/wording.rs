@@ -117,12 +117,22 @@ pub static DESCRIPTION_PERSON: Rule = Rule {
 
 fn person(cx: &Context<'_>) -> Vec<Hit> {
     let text = english::unquoted(description(cx));
-    let Some(words) = first_person(&text).or_else(|| english::find(&text, SECOND_PERSON)) else {
+    let Some(words) = first_person(&text).or_else(|| second_person(&text)) else {
         return Vec::new();
     };
     let message = format!("the description says \"{words}\"");
     let remedy = "Write in the third person: \"Sorts log files.\"";
     vec![cx.at_key("description", message, remedy)]
+}
+
+/// The first words that offer something to a reader. "Use when you can" speaks to the model.
+fn second_person(text: &str) -> Option<&str> {
+    let mut found = english::find_all(text, SECOND_PERSON).into_iter();
+    let offer = found.find(|span| {
+        let previous = text[..span.start].split_whitespace().next_back();
+        !english::is_any(previous.unwrap_or_default(), &["when", "whenever", "if"])
+    })?;
+    Some(&text[offer])
 }
 
 /// The first word with which the author speaks as "I".

@@ -1,4 +1,4 @@
-//! The shape of a workflow: detect, confirm, act, report.
+//! The shape of a workflow: number, detect, confirm.
 
 use super::grants;
 use super::prelude::*;
@@ -17,16 +17,6 @@ const DETECTING_STEMS: &[&str] = &[
 const DETECTING_WORDS: &[&str] = &["read", "find"];
 const CONFIRMING_STEMS: &[&str] = &["askuser", "confirm", "approv", "consent"];
 const CONFIRMING_WORDS: &[&str] = &["ask", "asks", "offer", "prompt the user"];
-/// These count in a heading, or at the start of a step.
-#[rustfmt::skip]
-const REPORTING_STEMS: &[&str] = &[
-    "report", "summar", "output", "present", "result", "display", "show", "tell", "print",
-];
-/// These count anywhere in a step.
-#[rustfmt::skip]
-const REPORTING_PHRASES: &[&str] = &[
-    "and report", "then report", ", report", "summarize", "summarise", "tell the user",
-];
 
 pub fn is_detecting(text: &str) -> bool {
     english::has_stem(text, DETECTING_STEMS) || english::has(text, DETECTING_WORDS)
@@ -54,14 +44,6 @@ pub fn first_numbered_step(body: &Document) -> Option<Span> {
         .map(|heading| &heading.span)
         .or(markdown.numbered_lists.first())
         .cloned()
-}
-
-pub fn reporting_step(body: &Document) -> Option<Span> {
-    let mut headings = body.markdown().headings.iter();
-    match headings.find(|heading| english::has_stem(&heading.text, REPORTING_STEMS)) {
-        Some(heading) => Some(heading.span.clone()),
-        None => first_step(body, is_reporting_step),
-    }
 }
 
 /// Whether the skill makes or changes files: it is granted a tool for that, its description opens
@@ -168,34 +150,4 @@ fn confirm_before_action(cx: &Context<'_>) -> Vec<Hit> {
         "the skill creates files, and no step asks the user first",
         "Show the plan and confirm it, say with AskUserQuestion.",
     )]
-}
-
-pub static REPORT_STEP_MISSING: Rule = Rule {
-    id: "report-step-missing",
-    summary: "No step reports the result",
-    should_be: "It reports its result",
-    explanation: "The standard ends a workflow by telling the user what was done. A heading or a \
-        step that reports, summarises, presents or shows counts.",
-    source: CHECKLIST,
-    evidence: Pattern,
-    kinds: SKILLS,
-    needs: Needs::EnglishBody,
-    fires: &[Body("1. Read.\n2. Sort.")],
-    passes: &[Body("1. Sort.\n2. Report what moved.")],
-    check: report_step_missing,
-};
-
-fn report_step_missing(cx: &Context<'_>) -> Vec<Hit> {
-    if reporting_step(cx.body).is_some() {
-        return Vec::new();
-    }
-    vec![cx.at_top(
-        "no step reports the result to the user",
-        "End with a step that says what was done.",
-    )]
-}
-
-fn is_reporting_step(line: &str) -> bool {
-    let verb = english::first_word(line).unwrap_or_default();
-    english::has_stem(verb, REPORTING_STEMS) || english::has(line, REPORTING_PHRASES)
 }

@@ -13,11 +13,11 @@ mod text;
 use std::sync::Arc;
 
 use self::candidates::Candidates;
-pub use self::picks::judge;
+pub use self::picks::{ask as ask_judge, judge};
 use self::regression::Comparison;
 pub use self::regression::Regression;
 use self::report::Report;
-use self::roster::Roster;
+pub use self::roster::Roster;
 use self::stopped::Stopped;
 use self::suite::{Problem, Suite};
 pub use self::text::regressions_text;
