@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::agent::claude_code::hook_table::{self, Flaw, Table};
+use crate::fs::paths;
 use crate::syntax::rewrite::{self, Layout};
 use crate::syntax::text::BOM;
 use crate::syntax::yaml::Node;
@@ -12,6 +13,9 @@ const ENTRY_KEYS: [&str; 2] = ["matcher", "description"];
 /// The edit for the fault at `span` in the item's hooks, whichever rule reports it.
 pub fn at(cx: &Context<'_>, span: &Span) -> Option<Edit> {
     let source = &cx.body.text;
+    if is_for_another_agent(cx) {
+        return None;
+    }
     if cx.item.kind() == Kind::Hooks {
         let root = &cx.item.json()?.root;
         if source.starts_with(BOM) {
@@ -31,6 +35,18 @@ pub fn at(cx: &Context<'_>, span: &Span) -> Option<Edit> {
         };
         mend(source, owner, node, &flaw)
     })
+}
+
+/// Cursor and Copilot CLI read a plugin's files too, with flat hooks under events of their own
+/// spelling. Their files of hooks have a `version`.
+fn is_for_another_agent(cx: &Context<'_>) -> bool {
+    let Some(file) = cx.item.json() else {
+        return false;
+    };
+    let folder = cx.item.location.plugin_root().map(paths::last_name);
+    let is_named_for_one =
+        folder.is_some_and(|name| name.contains("cursor") || name.contains("copilot"));
+    is_named_for_one || (cx.item.kind() == Kind::Hooks && file.root.get("version").is_some())
 }
 
 /// Puts the events that stand at the top of a file under `hooks`.

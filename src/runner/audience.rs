@@ -1,5 +1,7 @@
 //! Which agents an item is judged for.
 
+use std::path::Path;
+
 use crate::agent::{self, Agent, SHARED_FOLDER, claude_code, codex, other_plugins};
 use crate::check::Profile;
 use crate::rules::profiles;
@@ -126,6 +128,12 @@ impl<'a> View<'a> {
     }
 }
 
+/// Whether a plugin keeps the skill in a dot-folder that only its manifest for Codex names.
+fn is_copy_for_codex(root: &SkillRoot, folder: &Path) -> bool {
+    let inside = folder.strip_prefix(root.owner()).unwrap_or(folder);
+    !root.reaches(folder) && inside.to_string_lossy().starts_with('.')
+}
+
 /// The view that a skill's place calls for. A plugin has one for each manifest that takes it in.
 fn own_views(location: &Location) -> Vec<View<'_>> {
     let mut agents: Vec<&Agent> = location.agent().into_iter().collect();
@@ -134,6 +142,8 @@ fn own_views(location: &Location) -> Vec<View<'_>> {
         // What Codex does with an example inside a plugin's skill has not been observed.
         if location.form == Form::Nested || !root.is_for_codex(&location.folder) {
             agents.retain(|agent| **agent != codex::AGENT);
+        } else if is_copy_for_codex(root, &location.folder) {
+            agents = vec![&codex::AGENT];
         }
     }
     if agents.is_empty() {

@@ -59,6 +59,11 @@ const fn body(
 }
 
 const CASES: &[Case] = &[
+    body(
+        false,
+        "```sh\nsh «skills/tidy→${CLAUDE_SKILL_DIR}»/scripts/go.sh\n```",
+        &[SCRIPT],
+    ),
     key("allowed-tools: «Bash(npx:logtool:*)→Bash(npx logtool *)», «write→Write»"),
     key("allowed-tools: Bash« →»(git log *)"),
     key("allowed-tools: Bash(git:*«, →), Bash(»npm:*)"),
@@ -122,8 +127,8 @@ const CASES: &[Case] = &[
     ),
     body(
         false,
-        "Read `«references→guides»/keys.md`.",
-        &[("skills/tidy/guides/keys.md", "Plan.")],
+        "Read `«→more/»references/keys.md`.",
+        &[("skills/tidy/more/references/keys.md", "Plan.")],
     ),
     body(
         true,
@@ -182,13 +187,40 @@ const CASES: &[Case] = &[
 
 /// Faults that have two answers, or none that is sure.
 const LEFT: &[Case] = &[
+    body(
+        false,
+        "Read `references/keys.md`.",
+        &[("skills/tidy/rules/keys.md", "")],
+    ),
+    body(
+        false,
+        "Log it in `ISSUES.md`; see `ISSUES.md`.",
+        &[("skills/tidy/templates/issues.md", "")],
+    ),
+    body(
+        false,
+        "Remove each entry that holds `$CLAUDE_PROJECT_DIR/.claude/hooks/`.",
+        &[],
+    ),
+    body(
+        false,
+        "```sh\nsh skills/tidy/bump.sh\n```",
+        &[("skills/tidy/bump.sh", "edit ../../plugin.json")],
+    ),
+    file(&[(
+        HOOKS,
+        "{\"version\": 1, \"hooks\": {\"stop\": [{\"command\": \"date\"}]}}",
+    )]),
     key("allowed-tools: Bash(npm:run:test:unit)"),
     key("hooks:\n  SessionStop:\n    - hooks:\n        - type: command\n          command: date"),
     key("hooks:\n  Stop:\n    - type: command # kept\n      command: date"),
     body(
         false,
         "Read `references/keys.md`.",
-        &[("skills/tidy/a/keys.md", ""), ("skills/tidy/b/keys.md", "")],
+        &[
+            ("skills/tidy/a/references/keys.md", ""),
+            ("skills/tidy/b/references/keys.md", ""),
+        ],
     ),
     body(
         false,

@@ -83,3 +83,23 @@ fn only_codex_leaves_out_links() {
         }
     }
 }
+
+#[test]
+fn a_copy_that_only_codex_is_given_is_not_judged_for_claude_code() {
+    let body = "---\nname: tidy\ndescription: Tidies logs.\n---\nRun `sh $SKILL_DIR/go.sh`.\n";
+    let project = Project::with(&[
+        (".claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+        (
+            ".codex-plugin/plugin.json",
+            r#"{"name": "kit", "skills": "./.codex-plugin/skills/"}"#,
+        ),
+        (".codex-plugin/skills/tidy/SKILL.md", body),
+        ("skills/tidy/SKILL.md", body),
+    ]);
+    let record = project.record(&["lint"]);
+    assert_eq!(record["skills"], 2);
+    assert_eq!(
+        crate::support::pluck(&record["findings"], "path"),
+        ["skills/tidy/SKILL.md"]
+    );
+}

@@ -126,7 +126,9 @@ fn replacement(
 ) -> Option<Edit> {
     let braced = |name: &str| format!("${{{name}}}");
     if matches!(unreplaced, Unreplaced::NoBraces | Unreplaced::WithOperator) {
-        return Some(Edit::new(span.clone(), braced(variable.name)));
+        // A sentence may speak of the project's variable itself, as settings spell it.
+        let is_used = variable.name != PROJECT_DIR || cues::meets_a_shell(&item.body, span);
+        return is_used.then(|| Edit::new(span.clone(), braced(variable.name)));
     }
     let location = item.location;
     let path = path_after(&item.body.text, span).filter(|_| variable.name != PLUGIN_DATA)?;
@@ -207,7 +209,7 @@ fn in_reference(item: &Item<'_>, reference: &Document) -> Option<Hit> {
             if is_explained || !path_refs::is_for_the_agent(reference) {
                 return None;
             }
-            let is_command = meets_a_shell(reference, &span);
+            let is_command = cues::meets_a_shell(reference, &span);
             let hit = hit(reference, span, variable, Unreplaced::InReference);
             if is_command {
                 return Some(hit);
@@ -216,15 +218,6 @@ fn in_reference(item: &Item<'_>, reference: &Document) -> Option<Hit> {
         }
     }
     named
-}
-
-/// Whether a shell is to meet the variable: in a fence, after a program, or as what is to be run.
-fn meets_a_shell(document: &Document, span: &Span) -> bool {
-    cues::is_in_command(document, span)
-        || english::has(
-            &english::words_before(document, span, 3),
-            &["run", "execute"],
-        )
 }
 
 fn base_dir(body: &Document) -> Option<Hit> {

@@ -107,7 +107,7 @@ fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item =
         let hit = hit.about(&*written).warning_if(!is_needed).note_if(is_idle);
         // Letter case is worth mending in a note too.
         Some(match lookup {
-            Lookup::OtherCase(right) => {
+            Lookup::OtherCase(right) if !path_refs::is_sample(document) => {
                 hit.with_edits(path_refs::in_link(document, link, target.path, right))
             }
             _ => hit,
@@ -272,7 +272,10 @@ fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_
         let file = item.folder().join(file);
         let start = target.starts(item, document).swap_remove(0);
         let new = path_refs::new_path(target.path, target, &file, &start);
-        if path_refs::is_only_namesake(item, &file) && !path_refs::is_project_document(&file) {
+        if path_refs::is_only_namesake(item, &file)
+            && path_refs::lacks_only_its_start(target, &file, item.folder())
+            && !path_refs::is_project_document(&file)
+        {
             hit = hit
                 .with_edits(path_refs::in_link(document, link, target.path, &new))
                 .unsafe_if(true);

@@ -221,14 +221,8 @@ impl<'a> Search<'a> {
             return None;
         }
         let (message, remedy) = path_refs::near_miss(&Lookup::OtherCase(paths::show(file)), name)?;
-        let body = &self.item.body;
-        let edits = path_refs::in_mentions(body, &[span], name, &paths::last_name(file));
-        // `NOTES.md` may be the user's, beside the skill's own `notes.md`.
-        Some(
-            Hit::new(body, span.clone(), message, remedy)
-                .with_edits(edits)
-                .unsafe_if(true),
-        )
+        // No fix: `NOTES.md` may be the user's, beside the skill's own `notes.md`.
+        Some(Hit::new(&self.item.body, span.clone(), message, remedy))
     }
 
     fn in_scripts(&self) -> &HashSet<String> {

@@ -26,6 +26,12 @@ pub fn is_in_command(body: &Document, span: &Span) -> bool {
         || (markdown.in_code_span(span.start) && !body.text[..span.start].ends_with('`'))
 }
 
+/// Whether a shell is to meet the path: in a fence, after a program, or as what is to be run.
+pub fn meets_a_shell(document: &Document, span: &Span) -> bool {
+    is_in_command(document, span)
+        || english::has(&words_before(document, span, 3), &["run", "execute"])
+}
+
 /// Whether the path only says where a claim comes from, or where more is said.
 pub fn is_citation(body: &Document, span: &Span) -> bool {
     let is_material = path_refs::is_material(body.slice(span));

@@ -67,12 +67,14 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
             continue;
         };
         if is_followed(body, &span) {
-            let edits = match &remedy.path {
-                Some(new) => path_refs::in_mentions(body, &[&span], written, new),
-                None => Vec::new(),
-            };
+            let new = remedy
+                .path
+                .filter(|_| is_used_in_place(item, &span, written));
+            let edits = new
+                .iter()
+                .flat_map(|new| path_refs::in_mentions(body, &[&span], written, new));
             let is_cited = !is_needed(body, &span, &target);
-            let hit = Hit::new(body, span, remedy.message, remedy.advice)
+            let hit = Hit::new(body, span.clone(), remedy.message, remedy.advice)
                 .with_edits(edits)
                 .unsafe_if(remedy.is_guess);
             if is_cited && !needed.contains_key(written) {
@@ -87,17 +89,43 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
     found.chain(cited.into_values()).collect()
 }
 
+/// Whether the installed copy is what this mention means: a script that some command runs, or a
+/// page that a sentence sends the agent to. Any other may be a sample, or one of several places.
+fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
+    let (body, path) = (&item.body, Path::new(written));
+    let namesakes = || {
+        let others = body.paths_with_folder();
+        others.filter(|other| Path::new(body.slice(other)).file_name() == path.file_name())
+    };
+    if path_refs::teaches_plugins(item)
+        || namesakes().any(|other| !body.slice(&other).ends_with(written))
+    {
+        return false;
+    }
+    if scripts::may_be_script(written) {
+        return namesakes().any(|other| cues::meets_a_shell(body, &other));
+    }
+    let markdown = body.markdown();
+    is_markdown(path)
+        && !is_reached_by_name(path)
+        && (markdown.in_code_span(span.start) || markdown.in_link(span.start))
+}
+
+/// A skill, an agent or a command is reached by its name. A README is for people.
+fn is_reached_by_name(path: &Path) -> bool {
+    let mut folders = path.iter().rev().skip(1);
+    folders
+        .next()
+        .is_some_and(|folder| folder == "agents" || folder == "commands")
+        || path_refs::is_project_document(path)
+}
+
 /// Whether a step may depend on the file.
 fn is_needed(body: &Document, span: &Span, target: &Target<'_>) -> bool {
     let path = Path::new(target.path);
     // A plugin's tests are run by its maintainers, in the repository.
     let is_a_test = path.iter().any(|name| name == "tests" || name == "test");
-    // A skill, an agent or a command is reached by its name. A README is for people.
-    let is_named = path
-        .parent()
-        .is_some_and(|folder| folder.ends_with("agents") || folder.ends_with("commands"));
-    let is_only_named =
-        (is_named || path_refs::is_project_document(path)) && !cues::is_in_command(body, span);
+    let is_only_named = is_reached_by_name(path) && !cues::is_in_command(body, span);
     !is_a_test && !is_only_named && !cues::is_citation(body, span)
 }
 
@@ -120,18 +148,19 @@ fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<Remedy> {
         }
         _ => format!("${{CLAUDE_PLUGIN_ROOT}}/{}", paths::show_from(&file, root)),
     };
-    // A skill for work on the plugin's own repository means the path as it is.
-    let remedy = Remedy::writing(
+    let mut remedy = Remedy::writing(
         format!(
             "`{shown}` starts at the top of the plugin or its repository, but an installed plugin \
              runs in the user's project"
         ),
         right_path,
     );
-    Some(Remedy {
-        is_guess: true,
-        ..remedy
-    })
+    // A skill for work on the plugin's own repository means the path as it is.
+    remedy.is_guess = true;
+    if scripts::may_be_script(target.path) && scripts::works_on_its_plugin(item.workspace, &file) {
+        remedy.path = None;
+    }
+    Some(remedy)
 }
 
 /// The file that a path with `..` in it leads to.

@@ -117,8 +117,14 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         Lookup::Missing => Remedy::of(item, document, written, &target, &proof),
         _ => Remedy::of_near_miss(written, &target, &lookup)?,
     };
-    let edits = remedy
-        .path
+    // What may be an example, or a file of every plugin or project, is reported and not rewritten.
+    let is_doubtful = |span: &&Span| {
+        item.location.project().is_none()
+            && target.base.is_none()
+            && (path_refs::is_illustration(document, span) || cues::is_anothers(document, span))
+    };
+    let new = remedy.path.filter(|_| !meant.iter().any(is_doubtful));
+    let edits = new
         .iter()
         .flat_map(|new| path_refs::in_mentions(document, &meant, written, new));
     let hit = Hit::new(document, span, remedy.message, remedy.advice).with_edits(edits);

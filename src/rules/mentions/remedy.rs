@@ -131,7 +131,7 @@ impl Remedy {
     }
 }
 
-/// The path to the one `file` that has the name of the missing one, in the form that is `written`.
+/// The path to the one `file` that the missing one can mean, in the form that is `written`.
 fn path_to_namesake(
     item: &Item<'_>,
     document: &Document,
@@ -155,15 +155,10 @@ fn path_to_namesake(
             .count()
             == 1
     };
-    if !is_only_one || file.file_name() != Path::new(target.path).file_name() {
+    if !is_only_one || !path_refs::lacks_only_its_start(target, file, top) {
         return None;
     }
-    let beside = item.folder().join(&document.path).with_file_name("");
-    let climbs = target.path.starts_with("../");
-    let start = target
-        .base
-        .as_deref()
-        .unwrap_or(if climbs { &beside } else { top });
+    let start = target.base.as_deref().unwrap_or(top);
     let new = path_refs::new_path(written, target, file, start);
     // From a plugin's top, only the variable leads anywhere once it is installed.
     if Some(start) == location.plugin_root() && target.base.is_none() && !is_bundled {

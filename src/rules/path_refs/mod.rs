@@ -9,7 +9,9 @@ pub use self::illustration::{
     is_copied, is_for_the_agent, is_illustration, is_listing, is_sample, is_stand_in,
     teaches_plugins, teaches_skills,
 };
-pub use self::retarget::{in_link, in_mentions, is_safe_to_write, may_follow, new_path};
+pub use self::retarget::{
+    in_link, in_mentions, is_safe_to_write, lacks_only_its_start, may_follow, new_path,
+};
 use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, PROJECT_DIR, SKILL_DIR_PREFIXES};
 use crate::format::clip;
 use crate::fs::paths;

@@ -42,6 +42,12 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
     !is_retired && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
 }
 
+/// Whether `file`, which is below `top`, ends in the whole of the path. A name alone is too little.
+pub fn lacks_only_its_start(target: &Target<'_>, file: &Path, top: &Path) -> bool {
+    let inside = file.strip_prefix(top);
+    inside.is_ok_and(|inside| inside.ends_with(target.path.trim_start_matches("./")))
+}
+
 /// Whether `path` can stand in a sentence or a command as it is. A file's name is anybody's text.
 pub fn is_safe_to_write(path: &str) -> bool {
     let variable = path.strip_prefix('$').and_then(|rest| rest.split_once('/'));

@@ -22,6 +22,9 @@ use crate::workspace::Workspace;
 /// Ends of lines that a shell cannot get past.
 const FATAL_CRLF: &[&str] = &["then\r\n", "do\r\n", "{\r\n", "set -e\r\n", "pipefail\r\n"];
 
+/// What a script names that works on the repository which it is in.
+const OWN_PARTS: [&str; 4] = ["plugin.json", "marketplace.json", "/../skills", "repo_root"];
+
 /// What is wrong with one run.
 struct Cause {
     /// A clause.
@@ -192,6 +195,12 @@ fn scripts_not_found(cx: &Context<'_>) -> Vec<Hit> {
         found.extend(typed::first_from_plugin_top(cx).or_else(|| typed::first_bare_name(cx)));
     }
     hits(found)
+}
+
+/// Whether a `script` seems to be for the plugin's maintainers, who must run the repository's copy.
+pub fn works_on_its_plugin(workspace: &Workspace, script: &Path) -> bool {
+    let code = workspace.text(script).to_lowercase();
+    OWN_PARTS.iter().any(|part| code.contains(part))
 }
 
 /// Another rule's hits, less those on a path that this one reports with its worse consequence.
