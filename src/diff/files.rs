@@ -1,6 +1,6 @@
 //! Which files differ between the commit and the disk.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -26,8 +26,9 @@ pub struct Sides<'a> {
     pub configs: &'a Configs,
     pub workspaces: Both<&'a Workspace>,
     pub commit: &'a Snapshot,
+    /// The working tree, or the later commit of a range.
     pub disk: &'a Checkout,
-    index: Arc<Index>,
+    pub index: Arc<Index>,
     unmeasured: Mutex<Unmeasured>,
 }
 
@@ -49,7 +50,7 @@ impl<'a> Sides<'a> {
         })
     }
 
-    fn unmeasured(&self) -> MutexGuard<'_, Unmeasured> {
+    pub fn unmeasured(&self) -> MutexGuard<'_, Unmeasured> {
         self.unmeasured
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -91,7 +92,11 @@ impl<'a> Sides<'a> {
             let is_asked_for =
                 self.scope.extent.touches(&folder) && !self.configs.excludes(&folder);
             let has_moved = || self.commit.entry(&folder).is_none_or(|old| old.id != id);
-            if is_asked_for && has_moved() && Snapshot::checked_out_at(&folder) != Some(id) {
+            let is_read = || match self.disk.commit() {
+                Some(head) => head.list(&folder).is_ok(),
+                None => Snapshot::checked_out_at(&folder) == Some(id),
+            };
+            if is_asked_for && has_moved() && !is_read() {
                 let cause = "the submodule changed, and its new commit is not checked out";
                 self.unmeasured()
                     .unread(self.scope.unsearched(&folder, cause));
@@ -136,10 +141,52 @@ impl<'a> Sides<'a> {
             .keys()
             .chain(holdings.after.keys())
             .collect();
-        let paths = names
+        let mut all: Vec<Both<Option<PathBuf>>> = names
             .into_iter()
-            .map(|name| holdings.map(|side| side.get(name).cloned()));
-        paths.filter_map(|paths| self.compare(paths)).collect()
+            .map(|name| holdings.map(|side| side.get(name).cloned()))
+            .collect();
+        let sources = self.pair_moved(&mut all);
+        let mut changes = Vec::new();
+        for paths in all {
+            let source = paths.after.as_ref().and_then(|file| sources.get(file));
+            changes.extend(self.compare(paths).map(|change| match source {
+                Some(source) => FileChange {
+                    change: Change::Renamed,
+                    from: Some(self.scope.show(source)),
+                    lines: change.lines.and(Some(Lines::default())),
+                    ..change
+                },
+                None => change,
+            }));
+        }
+        changes
+    }
+
+    /// Takes out each removed file whose content an added one has, and gives it by that one's path.
+    fn pair_moved(&self, all: &mut Vec<Both<Option<PathBuf>>>) -> HashMap<PathBuf, PathBuf> {
+        let added = all.iter().filter(|paths| paths.before.is_none());
+        let added: Vec<&PathBuf> = added.flat_map(|paths| &paths.after).collect();
+        let mut gone = HashMap::new();
+        for paths in all.iter().filter(|_| !added.is_empty()) {
+            if let (Some(file), None) = (&paths.before, &paths.after) {
+                gone.extend(content(self.commit, file).map(|bytes| (bytes, file.clone())));
+            }
+        }
+        let mut sources = HashMap::new();
+        for file in added {
+            if !gone.is_empty() {
+                let source = content(self.disk, file).and_then(|bytes| gone.remove(&bytes));
+                sources.extend(source.map(|source| (file.clone(), source)));
+            }
+        }
+        let moved: HashSet<&PathBuf> = sources.values().collect();
+        all.retain(|paths| {
+            paths
+                .before
+                .as_ref()
+                .is_none_or(|file| !moved.contains(file))
+        });
+        sources
     }
 
     /// How one file changed, given its path on each side that has it. A move alone is no change.
@@ -148,7 +195,10 @@ impl<'a> Sides<'a> {
         let path = after.or(before)?;
         let mut executable = None;
         if let (Some(before), Some(after)) = (before, after) {
-            let unedited = self.index.unedited(after);
+            let unedited = match self.disk.commit() {
+                Some(head) => head.item(after),
+                None => self.index.unedited(after),
+            };
             if unedited.is_some() && unedited == self.commit.item(before) {
                 return None;
             }
@@ -175,6 +225,7 @@ impl<'a> Sides<'a> {
         Some(FileChange {
             path: self.scope.show(path),
             change: Change::between(before.and(Some(path)), after),
+            from: None,
             lines,
             executable,
             on_disk: after.map(Path::to_owned),
@@ -188,6 +239,15 @@ impl<'a> Sides<'a> {
             None => self.commit.entry(before) == self.index.item(after),
         }
     }
+}
+
+/// What tells a file from others, wherever it is. Line ends do not, and an empty file has nothing.
+pub fn content(files: &dyn Files, file: &Path) -> Option<Vec<u8>> {
+    let bytes = files.read(file).ok().filter(|bytes| !bytes.is_empty())?;
+    Some(match str::from_utf8(&bytes) {
+        Ok(text) => edit::fold_line_ends(text).into_owned().into_bytes(),
+        Err(_) => bytes,
+    })
 }
 
 /// `None` unless both are text. Line ends do not count, since a checkout may convert them.

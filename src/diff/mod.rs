@@ -5,21 +5,25 @@
 
 mod files;
 mod markdown;
+mod moves;
 mod plugins;
+mod projects;
 mod report;
 mod skill;
 mod text;
 mod wording;
+mod words;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use self::files::Sides;
-use self::report::{Both, PluginChange, Report, SkillChange};
+use self::moves::Moves;
+use self::report::{Both, PluginChange, Powers, Report, SkillChange};
 use crate::exit::Answer;
 use crate::fs::{Files, paths};
-use crate::git::Snapshot;
+use crate::git::{Range, Snapshot};
 use crate::machine::Machine;
 use crate::output::{self, Gate, Printed, Stream, Unmeasured};
 use crate::powers;
@@ -36,8 +40,8 @@ const RECORD_VERSION: u32 = 1;
 const GIST: &str = "changed prose; powers cannot show a skill to be safe";
 const UNMEASURED: [&str; 3] = [
     powers::BOUND,
-    "What a changed line says, what a server does once started, what a subagent may do, and the files outside skills \
-     and plugins. Read those in `git diff`.",
+    "What a changed line says, what a server does once started, which tools a subagent has, and \
+     the rest of the repository, such as CLAUDE.md. Read those in `git diff`.",
     "Tokens are estimated from bytes. Findings have the limits that `skills lint` states.",
 ];
 
@@ -47,15 +51,17 @@ const UNMEASURED: [&str; 3] = [
 Examples:
   skills diff HEAD                        what is not committed yet
   skills diff v1.2.0 plugins/kit
-  skills diff \"$(git merge-base origin/main HEAD)\" --format markdown --fail-on powers
+  skills diff v1.2.0..v1.3.0              from one commit to another, with no checkout
+  skills diff origin/main...HEAD --format markdown --fail-on powers
+                                          what a pull request changes
 
 Exit codes:
   0  answered
-  1  refused: there is no such commit, no history, or no skill or plugin on either side;
+  1  refused: there is no such commit, no history, or nothing of an agent's on either side;
      or, with --fail-on powers, something changed that cannot be read
   2  with --fail-on powers: a power was gained")]
 pub struct Args {
-    /// The commit to compare the working tree with
+    /// A commit to compare the working tree with, A..B, or A...B for what B changed since it left A
     #[arg(value_name = "REF")]
     pub reference: String,
     #[command(flatten)]
@@ -92,8 +98,12 @@ impl Args {
 }
 
 pub fn run(machine: &Machine, args: &Args) -> Answer<Printed> {
-    let commit = Arc::new(args.scope.commit(&machine.cwd, &args.reference)?);
-    let scope = Scope::with_base(machine, &args.scope, Some(commit.clone()))?;
+    let Range { base, head } = args.scope.range(&machine.cwd, &args.reference)?;
+    let commit = Arc::new(base);
+    let scope = match head {
+        Some(head) => Scope::between(machine, &args.scope, commit.clone(), Arc::new(head))?,
+        None => Scope::with_base(machine, &args.scope, Some(commit.clone()))?,
+    };
     let report = compare(&scope, &commit, &args.reference)?;
     // Without --fail-on it is no gate, and what it could not read is only said.
     let nothing = Unmeasured::default();
@@ -132,14 +142,21 @@ fn compare(scope: &Scope, commit: &Arc<Snapshot>, reference: &str) -> Answer<Rep
         before: &since.earlier.found,
         after: &today.workspace.found,
     };
-    let mut plugins = plugins::changes(&sides, &pairs);
-    if pairs.is_empty() && plugins.is_empty() {
+    let were_read_whole = || {
         commit.was_read_whole()?;
+        scope
+            .files
+            .commit()
+            .map_or(Ok(()), Snapshot::was_read_whole)
+    };
+    let mut plugins = plugins::changes(&sides, &pairs);
+    let projects = projects::changes(&sides, &plugins);
+    if pairs.is_empty() && plugins.is_empty() && projects.is_empty() {
+        were_read_whole()?;
         return Err(scope.nothing_found(&today));
     }
     plugins.retain(|plugin| !plugin.is_empty());
-    let settings = plugins::unread_settings(&sides, &plugins);
-    let mut unmeasured = Unmeasured::new(&UNMEASURED, Vec::from_iter(settings));
+    let mut unmeasured = Unmeasured::new(&UNMEASURED, Vec::new());
     // The search for trigger files keeps one thread busy, and the rest takes the others.
     let (regressions, (skills, findings)) = rayon::join(
         || evals::broken_since(scope, &today, &since.earlier, &mut unmeasured),
@@ -148,26 +165,59 @@ fn compare(scope: &Scope, commit: &Arc<Snapshot>, reference: &str) -> Answer<Rep
             (skills, since.new_findings(&pairs))
         },
     );
-    let regressions = regressions?;
-    unmeasured.merge(sides.into_unmeasured());
-    unmeasured.merge(today.unmeasured.clone());
-    since.excuse_unchanged(&mut unmeasured);
-    unmeasured.unread.extend(new_dangling_links(scope, found));
-    unmeasured.dedup();
-    let report = Report {
+    let mut report = Report {
         version: RECORD_VERSION,
         root: paths::show(&scope.cwd),
         reference: reference.to_owned(),
         base: commit.id().to_string(),
+        head: scope.files.commit().map(|head| head.id().to_string()),
         compared: pairs.len(),
         skills,
         plugins,
+        projects,
         findings,
-        regressions,
+        regressions: regressions?,
         unmeasured,
     };
-    commit.was_read_whole()?;
+    cancel_moves(&sides, &mut report);
+    report.projects.retain(|project| !project.is_empty());
+    let unmeasured = &mut report.unmeasured;
+    unmeasured.merge(sides.into_unmeasured());
+    unmeasured.merge(today.unmeasured.clone());
+    since.excuse_unchanged(unmeasured);
+    unmeasured.unread.extend(new_dangling_links(scope, found));
+    unmeasured.dedup();
+    were_read_whole()?;
     Ok(report)
+}
+
+fn cancel_moves(sides: &Sides<'_>, report: &mut Report) {
+    let mut all: Vec<&mut Powers> = Vec::new();
+    for skill in &mut report.skills {
+        all.extend([&mut skill.powers, &mut skill.own_powers]);
+    }
+    all.extend(report.plugins.iter_mut().map(|plugin| &mut plugin.powers));
+    all.extend(
+        report
+            .projects
+            .iter_mut()
+            .map(|project| &mut project.powers),
+    );
+    let moves = Moves::among(sides, &all);
+    for powers in all {
+        moves.cancel(powers);
+    }
+    let of_skills = report.skills.iter_mut().flat_map(|skill| &mut skill.files);
+    let of_plugins = report
+        .plugins
+        .iter_mut()
+        .flat_map(|plugin| &mut plugin.files);
+    of_skills
+        .chain(of_plugins)
+        .for_each(|file| moves.mark(file));
+    report
+        .skills
+        .retain(|skill| skill.is_its_own() || !skill.powers.is_empty());
 }
 
 /// On another machine, such a link may lead to any skill.

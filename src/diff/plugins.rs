@@ -9,16 +9,11 @@ use super::files::{Holdings, Sides};
 use super::report::{Both, Change, FileChange, PluginChange, Powers};
 use crate::agent::Plugin;
 use crate::agent::claude_code::marketplace::Marketplace;
-use crate::agent::claude_code::plugin_parts;
-use crate::format;
 use crate::fs::{Files, paths};
 use crate::powers::{Inventory, reach};
 use crate::runner::renames::Pair;
 use crate::syntax::data::Format;
 use crate::workspace::{BODY, Kind, Location, Workspace};
-
-/// How many files the sentence on a project's settings names.
-const SETTINGS_SHOWN: usize = 8;
 
 /// The plugins of the commit, or of the disk.
 struct Side<'a> {
@@ -268,33 +263,4 @@ fn add_counterparts(own: &mut Holdings, other: &Holdings, files: &dyn Files, roo
             own.insert(name.clone(), file);
         }
     }
-}
-
-/// A sentence that names what else of Claude Code's changed, and is in none of the `plugins`.
-pub fn unread_settings(sides: &Sides<'_>, plugins: &[PluginChange]) -> Option<String> {
-    let top = sides.scope.common_folder();
-    let mut holdings = Both::<Holdings>::default();
-    for place in plugin_parts::PROJECT_PLACES
-        .iter()
-        .map(|place| top.join(place))
-    {
-        for file in sides.files_at(sides.commit, place.clone()) {
-            holdings.before.insert(file.clone(), file);
-        }
-        for file in sides.files_at(sides.disk, place) {
-            holdings.after.insert(file.clone(), file);
-        }
-    }
-    let in_plugins = plugins.iter().flat_map(|plugin| &plugin.files);
-    let said: BTreeSet<&String> = in_plugins.map(|file| &file.path).collect();
-    let changed = sides.changed(&holdings).into_iter().map(|file| file.path);
-    let mut names: Vec<String> = changed.filter(|path| !said.contains(path)).collect();
-    if names.is_empty() {
-        return None;
-    }
-    if names.len() > SETTINGS_SHOWN {
-        let rest = names.split_off(SETTINGS_SHOWN);
-        names.push(format!("and {}", format::count(rest.len(), "more file")));
-    }
-    Some(format!("Changed too, and not read: {}.", names.join(", ")))
 }

@@ -10,7 +10,10 @@ use crate::output::Unmeasured;
 use crate::powers::Power;
 use crate::triggers::evals::Regression;
 
-/// What changed between a commit and the working tree.
+/// Each new grant is compared with this many earlier ones. Past that, it counts as gained.
+const MOST_GRANTS_COMPARED: usize = 300;
+
+/// What changed between a commit and the working tree, or another commit.
 #[derive(Serialize)]
 pub struct Report {
     pub version: u32,
@@ -18,10 +21,13 @@ pub struct Report {
     #[serde(rename = "ref")]
     pub reference: String,
     pub base: String,
+    /// The later commit of a range.
+    pub head: Option<String>,
     /// How many skills either side has.
     pub compared: usize,
     pub skills: Vec<SkillChange>,
     pub plugins: Vec<PluginChange>,
+    pub projects: Vec<ProjectChange>,
     pub findings: Vec<Finding>,
     /// The trigger cases that passed with the skills of the commit, and fail now.
     pub regressions: Vec<Regression>,
@@ -36,7 +42,11 @@ impl Report {
             .iter()
             .map(|skill| skill.own_powers.gained.len());
         let of_plugins = self.plugins.iter().map(|plugin| plugin.powers.gained.len());
-        of_skills.chain(of_plugins).sum()
+        let of_projects = self
+            .projects
+            .iter()
+            .map(|project| project.powers.gained.len());
+        of_skills.chain(of_plugins).chain(of_projects).sum()
     }
 }
 
@@ -161,23 +171,50 @@ impl PluginChange {
     }
 }
 
+/// What changed in a project's settings, commands, subagents and servers.
+#[derive(Serialize)]
+pub struct ProjectChange {
+    /// The folder that holds `.claude`.
+    pub path: String,
+    pub powers: Powers,
+    pub files: Vec<FileChange>,
+}
+
+impl ProjectChange {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.powers.is_empty()
+    }
+}
+
 /// The powers that only one side has. A lost one has its place in the commit.
 #[derive(Clone, Default, Serialize)]
 pub struct Powers {
     pub gained: Vec<Power>,
     pub lost: Vec<Power>,
+    /// New grants that allow nothing which an earlier one did not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub narrowed: Vec<Power>,
 }
 
 impl Powers {
     pub fn between(before: &[Power], after: &[Power]) -> Self {
+        let earlier = &before[..before.len().min(MOST_GRANTS_COMPARED)];
+        let (narrowed, gained) = without(after, before)
+            .into_iter()
+            .partition(|new| earlier.iter().any(|old| old.covers(new)));
         Self {
-            gained: without(after, before),
+            gained,
             lost: without(before, after),
+            narrowed,
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Power> {
+        self.gained.iter().chain(&self.lost).chain(&self.narrowed)
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.gained.is_empty() && self.lost.is_empty()
+        self.all().next().is_none()
     }
 }
 
@@ -202,6 +239,9 @@ pub struct FieldChange {
 pub struct FileChange {
     pub path: String,
     pub change: Change,
+    /// Where a renamed file was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
     /// `None` for what is not text.
     pub lines: Option<Lines>,
     /// Set where the execute bit changed, to what it is now.

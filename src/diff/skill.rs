@@ -18,7 +18,7 @@ use crate::workspace::{Form, Location, Workspace};
 /// The fields whose change shows in the powers.
 const POWER_FIELDS: [&str; 2] = [grants::KEY, "hooks"];
 /// The fields whose change shows in the listed text.
-const LISTED_FIELDS: [&str; 2] = ["description", "when_to_use"];
+pub const LISTED_FIELDS: [&str; 2] = ["description", "when_to_use"];
 
 /// One version of a skill, read in full.
 struct Version {
@@ -142,6 +142,7 @@ fn links(sides: &Sides<'_>, pair: &Pair<'_>) -> Vec<FileChange> {
                 links.push(FileChange {
                     path: sides.scope.show(&link.folder),
                     change,
+                    from: None,
                     lines: None,
                     executable: None,
                     on_disk: None,

@@ -1,10 +1,11 @@
 //! The report for a terminal.
 
-use owo_colors::OwoColorize;
+use owo_colors::{AnsiColors, OwoColorize};
 
 use super::GIST;
 use super::report::Report;
 use super::wording::{self, Account};
+use super::words::{ADDED, REMOVED};
 use crate::check::Finding;
 use crate::output::{Stream, escape, wrap};
 use crate::triggers::evals;
@@ -57,6 +58,7 @@ fn details(account: &Account, width: Option<usize>) -> String {
         out += &match detail.bytes().next() {
             Some(b'+') => format!("{}\n", lines.green()),
             Some(b'-') => format!("{}\n", lines.red()),
+            Some(b'~') => format!("{}\n", with_marks_in_colour(lines)),
             _ => format!("{lines}\n"),
         };
     }
@@ -66,4 +68,19 @@ fn details(account: &Account, width: Option<usize>) -> String {
         out += &format!("    {}\n", wording::cost(listing, body).dimmed());
     }
     out + "\n"
+}
+
+fn with_marks_in_colour(text: &str) -> String {
+    let mut text = text.to_owned();
+    for ((open, close), colour) in [(REMOVED, AnsiColors::Red), (ADDED, AnsiColors::Green)] {
+        let (mut painted, mut rest) = (String::new(), text.as_str());
+        while let Some((before, inside)) = rest.split_once(open)
+            && let Some((words, after)) = inside.split_once(close)
+        {
+            painted += &format!("{before}{}", format!("{open}{words}{close}").color(colour));
+            rest = after;
+        }
+        text = painted + rest;
+    }
+    text
 }

@@ -1,23 +1,29 @@
 //! What the text and the Markdown both say. Users' text in it is not yet escaped.
 
-use super::report::{Both, Change, FileChange, PluginChange, Report, SkillChange};
+use super::report::{
+    Both, Change, FileChange, PluginChange, Powers, ProjectChange, Report, SkillChange,
+};
+use super::skill::LISTED_FIELDS;
+use super::words;
 use crate::format::{count, thousands};
 use crate::powers::{Kind, Power};
 
 pub const REGRESSIONS: &str = "Trigger cases that now fail, by word overlap";
 /// How many files of one skill or plugin are named.
 const FILES_SHOWN: usize = 20;
+/// How many hosts of one file get a line each.
+const HOSTS_APART: usize = 2;
 /// How many digits of the commit's id are shown.
 const ID_SHOWN: usize = 7;
 
-/// What there is to say of one skill or plugin.
+/// What there is to say of one skill, plugin or project.
 pub struct Account {
     pub title: String,
     pub path: String,
     pub change: Change,
     /// What is said before all else: that the model may now invoke it, and the powers gained.
     pub gains: Vec<String>,
-    /// Each starts with `+`, `-` or a space, as in a diff.
+    /// Each starts with `+`, `-` or a space, as in a diff, or with `~` if its words are marked.
     pub details: Vec<String>,
     /// How many powers it gained, and how many it lost.
     pub powers: (usize, usize),
@@ -35,6 +41,7 @@ pub fn accounts(report: &Report) -> Vec<Account> {
     skills.sort_by_key(|skill| !skill.model_may_now_invoke);
     let mut accounts: Vec<Account> = skills.into_iter().map(of_skill).collect();
     accounts.extend(report.plugins.iter().map(of_plugin));
+    accounts.extend(report.projects.iter().map(of_project));
     accounts.sort_by_key(|account| account.gains.is_empty());
     accounts
 }
@@ -52,11 +59,17 @@ fn of_skill(skill: &SkillChange) -> Account {
         before: listing_line(&skill.listed.before, &skill.reason.before),
         after: listing_line(&skill.listed.after, &skill.reason.after),
     };
-    add_if_different(&listing, "", &mut details);
-    for field in &skill.fields {
-        add_if_different(&field.value, &format!("{}: ", field.key), &mut details);
+    if !add_word_by_word(&skill.listed, "listed: ", &mut details) {
+        add_if_different(&listing, "", &mut details);
     }
-    add_losses(&skill.own_powers.lost, &mut details);
+    for field in &skill.fields {
+        let label = format!("{}: ", field.key);
+        let is_prose = LISTED_FIELDS.contains(&field.key.as_str());
+        if !(is_prose && add_word_by_word(&field.value, &label, &mut details)) {
+            add_if_different(&field.value, &label, &mut details);
+        }
+    }
+    add_losses(&skill.own_powers, &mut details);
     add_files(&skill.files, skill.change, &mut details);
     Account {
         title: match &skill.plugin {
@@ -81,7 +94,7 @@ fn of_plugin(plugin: &PluginChange) -> Account {
     if let Some(name) = &plugin.from {
         details.push(format!("  was named {name}, so its skills were {name}:…"));
     }
-    add_losses(&plugin.powers.lost, &mut details);
+    add_losses(&plugin.powers, &mut details);
     add_files(&plugin.files, Change::Modified, &mut details);
     Account {
         title: format!("plugin {}", plugin.name),
@@ -90,6 +103,24 @@ fn of_plugin(plugin: &PluginChange) -> Account {
         gains: power_lines(&plugin.powers.gained),
         details,
         powers: (plugin.powers.gained.len(), plugin.powers.lost.len()),
+        cost: None,
+    }
+}
+
+fn of_project(project: &ProjectChange) -> Account {
+    let mut details = Vec::new();
+    add_losses(&project.powers, &mut details);
+    add_files(&project.files, Change::Modified, &mut details);
+    Account {
+        title: match project.path.as_str() {
+            "." => "the project".to_owned(),
+            path => format!("the project at {path}"),
+        },
+        path: project.path.clone(),
+        change: Change::Modified,
+        gains: power_lines(&project.powers.gained),
+        details,
+        powers: (project.powers.gained.len(), project.powers.lost.len()),
         cost: None,
     }
 }
@@ -108,19 +139,44 @@ fn add_if_different(value: &Both<Option<String>>, label: &str, details: &mut Vec
     }
 }
 
-fn add_losses(lost: &[Power], details: &mut Vec<String>) {
-    details.extend(power_lines(lost).iter().map(|line| format!("- {line}")));
+/// False if that is not how the two read best.
+fn add_word_by_word(value: &Both<Option<String>>, label: &str, details: &mut Vec<String>) -> bool {
+    let both = value.before.as_ref().zip(value.after.as_ref());
+    let marked = both.and_then(|(before, after)| words::marked(before, after));
+    details.extend(marked.iter().map(|text| format!("~ {label}{text}")));
+    marked.is_some()
 }
 
-/// Grants share a line, and so do scripts: the place of either goes without saying.
+fn add_losses(powers: &Powers, details: &mut Vec<String>) {
+    details.extend(
+        power_lines(&powers.lost)
+            .iter()
+            .map(|line| format!("- {line}")),
+    );
+    let narrowed = power_lines(&powers.narrowed);
+    details.extend(
+        narrowed
+            .iter()
+            .map(|line| format!("+ {line} (allowed before too)")),
+    );
+}
+
+/// Grants share a line, and so do scripts: the place of either goes without saying. So do the
+/// hosts of a file that names many.
 fn power_lines(powers: &[Power]) -> Vec<String> {
     let mut lines = Vec::new();
-    for run in powers.chunk_by(|a, b| a.kind == b.kind && a.when == b.when) {
-        if matches!(run[0].kind, Kind::Grant | Kind::Script) {
-            let values: Vec<&str> = run.iter().map(|power| power.value.as_str()).collect();
-            lines.push(format!("{}: {}", run[0].label(), values.join(", ")));
-        } else {
-            lines.extend(run.iter().map(Power::describe));
+    let are_alike = |a: &Power, b: &Power| {
+        a.kind == b.kind && a.when == b.when && (a.kind != Kind::Host || a.path == b.path)
+    };
+    for run in powers.chunk_by(are_alike) {
+        let values: Vec<&str> = run.iter().map(|power| power.value.as_str()).collect();
+        let together = format!("{}: {}", run[0].label(), values.join(", "));
+        match run[0].kind {
+            Kind::Grant | Kind::Script => lines.push(together),
+            Kind::Host if run.len() > HOSTS_APART => {
+                lines.push(format!("{together} ({})", run[0].path));
+            }
+            _ => lines.extend(run.iter().map(Power::describe)),
         }
     }
     lines
@@ -134,7 +190,9 @@ fn add_files(files: &[FileChange], change: Change, details: &mut Vec<String>) {
     }
     for file in files.iter().take(FILES_SHOWN) {
         let mut line = format!("  {} {}", file.change.name(), file.path);
-        if let Some(lines) = file.lines {
+        if let Some(from) = &file.from {
+            line += &format!(", from {from}");
+        } else if let Some(lines) = file.lines {
             line += &format!(" (+{} -{})", lines.added, lines.removed);
         }
         match file.executable {
@@ -170,10 +228,22 @@ pub fn summary(report: &Report) -> String {
         .filter(|skill| skill.is_its_own())
         .collect();
     let (all, base) = (count(report.compared, "skill"), &report.base[..ID_SHOWN]);
-    let mut summary = format!("{} of {all} changed since {base}", thousands(skills.len()));
+    let when = match &report.head {
+        Some(head) => format!("from {base} to {}", &head[..ID_SHOWN]),
+        None => format!("since {base}"),
+    };
+    let mut summary = format!("{} of {all} changed {when}", thousands(skills.len()));
     if !report.plugins.is_empty() {
         let plugins = count(report.plugins.len(), "plugin");
         summary += &format!(", and other files of {plugins}");
+    }
+    let of_projects = report
+        .projects
+        .iter()
+        .map(|project| project.files.len())
+        .sum();
+    if of_projects > 0 {
+        summary += &format!(", and {} of the project's own", count(of_projects, "file"));
     }
     summary += &format!(
         ". {} gained, {}.",

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::unwritten::Unwritten;
-use super::{EntryKind, Id, Ignores, Index, Repository, TreeEntry, quoting};
+use super::{EntryKind, Id, Ignores, Index, Repository, Snapshot, TreeEntry, quoting};
 use crate::exit::Answer;
 use crate::fs::{Disk, Entry, FileKind, Files, MissingSubmodule, paths};
 use crate::machine::Machine;
@@ -23,6 +23,8 @@ pub struct Checkout {
     repositories: Mutex<HashMap<PathBuf, Option<Arc<Opened>>>>,
     ignores: Ignores,
     unwritten: Option<Arc<Unwritten>>,
+    /// The commit that is read in place of the disk, as if it were checked out.
+    commit: Option<Arc<Snapshot>>,
 }
 
 /// One repository. Most runs never need its index.
@@ -40,7 +42,29 @@ impl Checkout {
             repositories: Mutex::default(),
             ignores: Ignores::default(),
             unwritten: None,
+            commit: None,
         }
+    }
+
+    /// As it would be after a checkout of `commit`, whatever is on disk.
+    pub fn of_commit(machine: &Machine, commit: Arc<Snapshot>) -> Answer<Self> {
+        let top = commit.top();
+        let repository = Repository::open(&top)?;
+        let index = Index::of_tree(&repository, commit.tree())?;
+        let opened = Opened {
+            repository: Mutex::new(repository),
+            index: OnceLock::from(Ok(Arc::new(index))),
+        };
+        Ok(Self {
+            repositories: Mutex::new(HashMap::from([(top, Some(Arc::new(opened)))])),
+            commit: Some(commit),
+            ..Self::new(machine)
+        })
+    }
+
+    /// The commit that stands in for the disk, if one does.
+    pub fn commit(&self) -> Option<&Snapshot> {
+        self.commit.as_deref()
     }
 
     /// With `project`, and not the working directory, to stand for a repository.
@@ -73,6 +97,7 @@ impl Checkout {
             repositories: Mutex::default(),
             ignores: Ignores::default(),
             unwritten: self.unwritten.clone(),
+            commit: self.commit.clone(),
         }
     }
 
@@ -85,6 +110,9 @@ impl Checkout {
 
     /// Whether `file` holds the blob `id`, however large it is.
     pub fn holds_blob(&self, file: &Path, id: Id) -> bool {
+        if let Some(commit) = self.commit() {
+            return commit.item(file).is_some_and(|item| item.id == id);
+        }
         let real = self.real_path(file).unwrap_or_default();
         match self.staged(file) {
             Some((_, staged)) if !real.exists() => staged.id == id,
@@ -141,6 +169,9 @@ impl Checkout {
         path: &Path,
         ask: impl Fn(&dyn Files, &Path) -> io::Result<T>,
     ) -> io::Result<T> {
+        if let Some(commit) = self.commit() {
+            return ask(commit, path);
+        }
         match &self.unwritten {
             Some(unwritten) => unwritten
                 .locate(path)
@@ -198,6 +229,9 @@ fn blob_id(file: &Path, hash: gix::hash::Kind) -> Option<Id> {
 
 impl Files for Checkout {
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        if let Some(commit) = self.commit() {
+            return commit.list(folder);
+        }
         let entries = match &self.unwritten {
             Some(unwritten) => unwritten.list(folder)?,
             None => Disk.list(folder)?,
@@ -275,6 +309,9 @@ impl Files for Checkout {
     }
 
     fn may_quote(&self, path: &Path) -> bool {
-        quoting::may_quote(self, path)
+        match self.commit() {
+            Some(commit) => commit.may_quote(path),
+            None => quoting::may_quote(self, path),
+        }
     }
 }

@@ -32,6 +32,15 @@ impl Index {
         })
     }
 
+    /// The index that a fresh checkout of `tree` would have.
+    pub(super) fn of_tree(repository: &Repository, tree: Id) -> Answer<Self> {
+        let file = repository.git.index_from_tree(&tree);
+        Ok(Self {
+            top: repository.top.clone(),
+            file: file.map_err(|error| damaged(&format!("tree {tree}"), &error))?,
+        })
+    }
+
     /// The paths that are staged in `folder`, at any depth, each from `folder`.
     pub fn paths_in(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         let inside = self.entries_in(folder).iter();

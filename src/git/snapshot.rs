@@ -50,6 +50,11 @@ impl Snapshot {
         self.reader().follower.repository().top().to_owned()
     }
 
+    /// The commit's tree.
+    pub(super) fn tree(&self) -> Id {
+        self.reader().root
+    }
+
     /// What the commit has under the last name of `path`, be it a link or a submodule.
     pub fn entry(&self, path: &Path) -> Option<TreeEntry> {
         let mut reader = self.reader();

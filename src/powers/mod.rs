@@ -3,8 +3,10 @@
 mod hosts;
 mod plugin;
 mod programs;
+mod project;
 pub mod reach;
 mod reader;
+mod unrun;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 use serde::{Serialize, Serializer};
 
 use self::reader::Reader;
+use crate::agent::claude_code::grants::{self, Grant};
 use crate::agent::claude_code::plugin_parts;
 use crate::fs::{self, Files, paths};
 use crate::workspace::{Bundle, Folders, Form, Item};
@@ -25,6 +28,7 @@ pub const BOUND: &str = "Powers are what the files declare or name, as Claude Co
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Grant,
+    Setting,
     Hook,
     Server,
     Monitor,
@@ -37,6 +41,7 @@ impl Kind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Grant => "grant",
+            Self::Setting => "setting",
             Self::Hook => "hook",
             Self::Server => "server",
             Self::Monitor => "monitor",
@@ -60,7 +65,7 @@ pub struct Power {
     pub value: String,
     pub path: String,
     pub line: usize,
-    /// A hook's event, or the plugin's command that has the power.
+    /// A hook's event, or the command or the subagent that has the power.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
 }
@@ -69,6 +74,25 @@ impl Power {
     /// What stays the same wherever it is written.
     pub fn identity(&self) -> (Kind, &str, Option<&str>) {
         (self.kind, &self.value, self.when.as_deref())
+    }
+
+    /// Whether this is a grant that allows all that the grant `other` does.
+    pub fn covers(&self, other: &Self) -> bool {
+        if (self.kind, other.kind) != (Kind::Grant, Kind::Grant) || self.when != other.when {
+            return false;
+        }
+        let [wide, narrow] = [self, other].map(|power| Grant {
+            text: power.value.clone(),
+            span: 0..0,
+        });
+        match (wide.command_pattern(), narrow.command_pattern()) {
+            (Some(pattern), Some(narrower)) if !narrow.allows_every_command() => {
+                wide.allows_every_command()
+                    || grants::matches(pattern, &narrower.replace(":*", " *"))
+            }
+            _ if wide.allows_every_command() => grants::tool_of(&narrow.text) == grants::BASH,
+            _ => wide.text == grants::tool_of(&narrow.text),
+        }
     }
 
     /// `hook on Stop: echo done (hooks/hooks.json:4)`.
@@ -93,7 +117,9 @@ pub struct Inventory {
     pub powers: Vec<Power>,
     /// The files whose powers are not all known, each with the cause.
     pub unread: Vec<(PathBuf, String)>,
-    /// The files of a plugin that were read for it.
+    /// The rules by which a project's settings deny a tool, or ask first. To lose one is a gain.
+    pub limits: Vec<Power>,
+    /// The files of a plugin or a project that were read for it.
     pub plugin_files: BTreeSet<PathBuf>,
 }
 
@@ -106,7 +132,7 @@ impl Inventory {
         let plugin_root = skill.location.plugin_root();
         let mut reader = Reader::new(skill.files(), plugin_root, show);
         reader.add_body(&skill.body, &skill.location.path());
-        for relative in bundled {
+        for relative in unrun::without_idle_tests(skill, bundled) {
             reader.add_file(
                 &skill.location.folder.join(relative),
                 &paths::show(relative),

@@ -11,6 +11,7 @@ use crate::agent::claude_code::{self, manifest};
 use crate::agent::settings_file::SettingsFile;
 use crate::fs::{Files, paths};
 use crate::syntax::Document;
+use crate::syntax::text::Locator;
 use crate::syntax::yaml::Node;
 use crate::workspace::is_markdown;
 
@@ -24,7 +25,7 @@ const PROGRAMS: [(&Part, Add); 4] = [
     (&plugin_parts::MONITORS, add_monitors),
     (&plugin_parts::EXPERIMENTAL_MONITORS, add_monitors),
 ];
-const NOT_JSON: &str = "it cannot be read as JSON";
+pub const NOT_JSON: &str = "it cannot be read as JSON";
 
 impl Inventory {
     /// What `plugin` adds to each of its skills: its hooks, and what those run.
@@ -88,7 +89,7 @@ fn add_part(reader: &mut Reader<'_>, plugin: &Plugin, part: &Part, add: Add) {
 }
 
 /// One command's grant is not another's, so each is marked with its command.
-fn as_command(reader: &mut Reader<'_>, name: &str, add: impl FnOnce(&mut Reader<'_>)) {
+pub fn as_command(reader: &mut Reader<'_>, name: &str, add: impl FnOnce(&mut Reader<'_>)) {
     let start = reader.inventory.powers.len();
     add(reader);
     for power in &mut reader.inventory.powers[start..] {
@@ -118,10 +119,17 @@ fn add_hooks(reader: &mut Reader<'_>, file: &SettingsFile, table: &Node) {
 }
 
 /// `servers` is a map by name, or the address of a bundle.
-fn add_servers(reader: &mut Reader<'_>, file: &SettingsFile, servers: &Node) {
+pub fn add_servers(reader: &mut Reader<'_>, file: &SettingsFile, servers: &Node) {
     if let Some(bundle) = servers.string() {
-        add_started(reader, Kind::Server, bundle, file, servers);
+        let line = file.line_of(servers.span.start);
+        add_started(reader, Kind::Server, bundle, &file.path, line);
     }
+    add_named_servers(reader, servers, file.text(), &file.path);
+}
+
+/// `source` is the text of `file`.
+pub fn add_named_servers(reader: &mut Reader<'_>, servers: &Node, source: &str, file: &Path) {
+    let mut locator = Locator::new(source);
     for (_, server) in servers.entries() {
         // A variable can change what runs. Its value may be a secret, so only its hosts are given.
         let variables = server.get("env").into_iter().flat_map(Node::entries);
@@ -132,11 +140,11 @@ fn add_servers(reader: &mut Reader<'_>, file: &SettingsFile, servers: &Node) {
                 .flat_map(|key| texts(server, key))
                 .map(without_credentials),
         );
-        add_started(reader, Kind::Server, &words.join(" "), file, server);
-        let line = file.line_of(server.span.start);
+        let (line, _) = locator.locate(server.span.start);
+        add_started(reader, Kind::Server, &words.join(" "), file, line);
         reader.add_hosts(
-            file.text().get(server.span.clone()).unwrap_or_default(),
-            &file.path,
+            source.get(server.span.clone()).unwrap_or_default(),
+            file,
             line,
         );
     }
@@ -144,20 +152,20 @@ fn add_servers(reader: &mut Reader<'_>, file: &SettingsFile, servers: &Node) {
 
 fn add_monitors(reader: &mut Reader<'_>, file: &SettingsFile, monitor: &Node) {
     for command in texts(monitor, "command") {
-        add_started(reader, Kind::Monitor, command, file, monitor);
+        let line = file.line_of(monitor.span.start);
+        add_started(reader, Kind::Monitor, command, &file.path, line);
     }
 }
 
-fn add_started(reader: &mut Reader<'_>, kind: Kind, command: &str, file: &SettingsFile, at: &Node) {
+fn add_started(reader: &mut Reader<'_>, kind: Kind, command: &str, file: &Path, line: usize) {
     if !command.is_empty() {
-        let line = file.line_of(at.span.start);
-        reader.add(kind, command, &file.path, line);
-        reader.add_named_by(command, &file.path, line);
+        reader.add(kind, command, file, line);
+        reader.add_named_by(command, file, line);
     }
 }
 
 /// A URL less its user, password and query. Any other word stays as it is.
-fn without_credentials(word: &str) -> String {
+pub fn without_credentials(word: &str) -> String {
     let Some((scheme, address)) = word.split_once("://").filter(|_| !word.contains(' ')) else {
         return word.to_owned();
     };

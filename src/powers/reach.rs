@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use super::programs;
+use super::{programs, unrun};
 use crate::agent::claude_code::plugin_parts;
 use crate::fs::{Files, paths};
 use crate::syntax::text;
@@ -32,7 +32,9 @@ impl<'a> PluginFiles<'a> {
                 .any(|place| self.root.join(file).starts_with(place));
             let may_be_run =
                 !self.is_whole_repository && !is_markdown(file) && !serves_authors(file);
-            is_in_place || may_be_run
+            // What is in `bin` is on the path, and a page may be a command named `tests/run`.
+            let is_test = unrun::is_test(file) && !is_markdown(file) && !file.starts_with("bin");
+            (is_in_place || may_be_run) && !is_test
         };
         self.held.iter().copied().filter(is_placed).collect()
     }
@@ -81,7 +83,7 @@ impl<'a> PluginFiles<'a> {
                 folder
                     .into_iter()
                     .flat_map(|folder| self.under(folder))
-                    .filter(|beside| !is_markdown(beside)),
+                    .filter(|beside| !is_markdown(beside) && !unrun::is_test(beside)),
             );
         }
         for word in text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c)) {

@@ -15,6 +15,8 @@ use crate::workspace::is_markdown;
 pub struct Reader<'a> {
     pub files: &'a dyn Files,
     plugin_root: Option<&'a Path>,
+    /// Set for a project's own commands, which name its programs from here.
+    pub project: Option<&'a Path>,
     show: Show<'a>,
     pub inventory: Inventory,
 }
@@ -24,6 +26,7 @@ impl<'a> Reader<'a> {
         Self {
             files,
             plugin_root,
+            project: None,
             show,
             inventory: Inventory::default(),
         }
@@ -78,6 +81,7 @@ impl<'a> Reader<'a> {
             let code = body.slice(&command.code);
             self.add(Kind::InlineShell, code, file, line);
             self.add_hosts(code, file, line);
+            self.add_project_programs(code);
         }
         self.add_page(body, file);
     }
@@ -100,13 +104,40 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The hosts and the plugin's programs that a `command` on one `line` names.
+    /// The hosts and the programs that a `command` on one `line` names.
     pub fn add_named_by(&mut self, command: &str, file: &Path, line: usize) {
         for (_, host) in hosts::in_code(command) {
             self.add(Kind::Host, &host, file, line);
         }
         for relative in plugin_parts::named_in(command) {
             self.add_plugin_program(relative);
+        }
+        self.add_project_programs(command);
+    }
+
+    /// The programs that a project's `command` names, with or without a variable for its top.
+    fn add_project_programs(&mut self, command: &str) {
+        let Some(project) = self.project else {
+            return;
+        };
+        let command = command.replace(['"', '\''], "");
+        let command = command.replace("$CLAUDE_PROJECT_DIR", " ");
+        for word in command.split(|c: char| c.is_whitespace() || ";|&(){}<>=`".contains(c)) {
+            let file = paths::join(project, Path::new(word.trim_start_matches('/')));
+            if file.starts_with(project) && !self.files.is_ignored(&file) {
+                self.add_project_program(&file);
+            }
+        }
+    }
+
+    /// `file`, if it is a program of the project's.
+    pub fn add_project_program(&mut self, file: &Path) {
+        if let Some(project) = self.project
+            && self.files.is_file(file)
+            && programs::is_program(file, &self.files.read(file).unwrap_or_default())
+            && self.inventory.plugin_files.insert(file.to_owned())
+        {
+            self.add_file(file, &paths::show_from(file, project));
         }
     }
 

@@ -14,7 +14,7 @@ use crate::standards::Standard;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  skills review skills/tidy
+  skills review tidy
   skills review skills/tidy --profile headings
   skills review skills/tidy --profile xml --reviewer \"claude -p\"
   skills review skills/tidy --profile discovery --cases cases.json
@@ -23,7 +23,7 @@ Exit codes:
   0  reported, whatever was found
   1  refused: no such skill, or the reviewer failed")]
 pub struct Args {
-    /// The skill's folder, or one of its files
+    /// The skill's name, its folder, or one of its files
     pub skill: Option<PathBuf>,
     /// The standard [default: the profile in skills.toml, or the loader's rules]
     #[arg(long, value_name = "NAME")]

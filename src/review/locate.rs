@@ -1,10 +1,11 @@
-//! From the path that was typed to one skill, or to a list of those nearby.
+//! From the path or the name that was typed to one skill, or to a list of those nearby.
 
 use std::path::{Path, PathBuf};
 
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Disk, paths};
+use crate::machine::Machine;
 use crate::scope;
 use crate::workspace::search::{Found, Search};
 use crate::workspace::{BODY, Location};
@@ -23,15 +24,26 @@ pub fn search(starts: &[PathBuf]) -> Found {
     .run(starts)
 }
 
-/// The skill at the path `given`, which is its folder or one of its files.
-pub fn skill(cwd: &Path, given: Option<&Path>) -> Answer<Location> {
+/// The skill that is `given`: by its folder, by one of its files, or by its name.
+pub fn skill(machine: &Machine, given: Option<&Path>) -> Answer<Location> {
+    let cwd = &machine.cwd;
     let Some(given) = given else {
         return Err(Refusal::new("no skill was named", suggest(cwd, cwd)));
     };
-    let path = scope::settle(cwd, given);
-    if let Some(location) = skill_at(&path) {
+    let named = scope::paths_named(machine, given)?.into_iter();
+    let mut found: Vec<Location> = named
+        .filter_map(|path| skill_at(&scope::settle(cwd, &path)))
+        .collect();
+    if found.len() > 1 {
+        return Err(Refusal::new(
+            format!("{} skills are named {}", found.len(), paths::show(given)),
+            format!("Give one of these: {}", listed(&found, cwd)),
+        ));
+    }
+    if let Some(location) = found.pop() {
         return Ok(location);
     }
+    let path = scope::settle(cwd, given);
     let given = paths::show(given);
     let reason = if path.exists() {
         format!("{given} is not a skill: it holds no {BODY}")
@@ -64,12 +76,16 @@ fn suggest(cwd: &Path, path: &Path) -> String {
         let typed = format::clip(&paths::last_name(path), LONGEST_COMPARED);
         locations.sort_by_cached_key(|location| strsim::levenshtein(&location.name(), &typed));
     }
+    format!("Skills nearby: {}", listed(&locations, cwd))
+}
+
+fn listed(locations: &[Location], cwd: &Path) -> String {
     let listed = locations.iter().take(MOST_LISTED);
     let mut names: Vec<String> = listed.map(|location| path_to_type(location, cwd)).collect();
     if locations.len() > MOST_LISTED {
         names.push(format!("and {} more", locations.len() - MOST_LISTED));
     }
-    format!("Skills nearby: {}", names.join(", "))
+    names.join(", ")
 }
 
 /// The skills under `path`, or else under its parent, or else under the working directory.

@@ -61,7 +61,7 @@ struct Review {
 impl Review {
     /// With no `standard`, the config's profile counts, and then that of the skill's loader.
     fn new(machine: &Machine, given: Option<&Path>, standard: Option<Standard>) -> Answer<Self> {
-        let location = locate::skill(&machine.cwd, given)?;
+        let location = locate::skill(machine, given)?;
         let paths = Paths {
             paths: vec![location.folder.clone()],
             ..Paths::default()

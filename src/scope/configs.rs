@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::config::{Config, FILE};
 use super::project::Here;
 use crate::exit::{Answer, Refusal};
-use crate::fs::{Files, paths};
+use crate::fs::{Disk, Files, paths};
 use crate::git::{Checkout, Snapshot};
 
 /// A file's settings, or why it cannot be used.
@@ -59,7 +59,11 @@ impl Configs {
 
     /// A file that `is_of_change` has no more say in excludes than it had in the base.
     fn load(&self, file: &Path, is_of_change: bool) -> Loaded {
-        let mut config = Config::load(&*self.files, file, &self.cwd)?;
+        // A file that is no part of the change is the user's own, and no commit has it.
+        let mut config = match self.files.commit() {
+            Some(_) if !is_of_change => Config::load(&Disk, file, &self.cwd)?,
+            _ => Config::load(&*self.files, file, &self.cwd)?,
+        };
         if let Some(base) = &self.base
             && is_of_change
             && config.has_excludes()
@@ -92,7 +96,8 @@ impl Configs {
             return;
         }
         let file = folder.join(FILE);
-        if file.symlink_metadata().is_err() && !self.files.is_file(&file) {
+        let is_on_disk = self.files.commit().is_none() && file.symlink_metadata().is_ok();
+        if !is_on_disk && !self.files.is_file(&file) {
             return;
         }
         let config = self.load(&file, !self.files.is_ignored(&file));

@@ -17,7 +17,7 @@ use crate::check::engine::Engine;
 use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::{Disk, Files, paths};
-use crate::git::{Checkout, Snapshot};
+use crate::git::{Checkout, Range, Snapshot};
 use crate::machine::Machine;
 use crate::output::Unmeasured;
 use crate::standards::REGISTRY;
@@ -51,6 +51,11 @@ impl Paths {
     /// The commit that `revision` names, in the repository that holds every path.
     pub fn commit(&self, cwd: &Path, revision: &str) -> Answer<Snapshot> {
         Snapshot::of(common_folder(&self.starts(cwd)).unwrap_or(cwd), revision)
+    }
+
+    /// The same for one commit or for a range.
+    pub fn range(&self, cwd: &Path, typed: &str) -> Answer<Range> {
+        Range::of(common_folder(&self.starts(cwd)).unwrap_or(cwd), typed)
     }
 }
 
@@ -92,14 +97,58 @@ impl Scope {
         base: Option<Arc<Snapshot>>,
     ) -> Answer<Self> {
         let cwd = machine.cwd.as_path();
-        let here = Here::new(cwd);
         let starts = given.starts(cwd);
         for start in &starts {
             require_present(start, cwd)?;
         }
         let common = common_folder(&starts).unwrap_or(cwd);
         let real = Disk.real_path(common).unwrap_or_else(|_| common.to_owned());
-        let files = Arc::new(Checkout::new(machine).completed(&real)?);
+        Self::over(
+            machine,
+            given,
+            Checkout::new(machine).completed(&real)?,
+            base,
+        )
+    }
+
+    /// The same for a change that ends at the commit `head`, and not on disk.
+    pub fn between(
+        machine: &Machine,
+        given: &Paths,
+        base: Arc<Snapshot>,
+        head: Arc<Snapshot>,
+    ) -> Answer<Self> {
+        for start in given.starts(&machine.cwd) {
+            if base.kind(&start).is_err() && head.kind(&start).is_err() {
+                return Err(Refusal::new(
+                    format!(
+                        "neither commit has {}",
+                        paths::show_from(&start, &machine.cwd)
+                    ),
+                    "Give a folder of skills, or a file of one skill.",
+                ));
+            }
+        }
+        Self::over(
+            machine,
+            given,
+            Checkout::of_commit(machine, head)?,
+            Some(base),
+        )
+    }
+
+    fn over(
+        machine: &Machine,
+        given: &Paths,
+        files: Checkout,
+        base: Option<Arc<Snapshot>>,
+    ) -> Answer<Self> {
+        let cwd = machine.cwd.as_path();
+        let here = Here::new(cwd);
+        let starts = given.starts(cwd);
+        let common = common_folder(&starts).unwrap_or(cwd);
+        let real = Disk.real_path(common).unwrap_or_else(|_| common.to_owned());
+        let files = Arc::new(files);
         let mut configs = Configs::new(cwd, files.clone(), base);
         if let Some(file) = &given.config {
             configs.use_only(&here.settle(file))?;
@@ -195,6 +244,7 @@ impl Scope {
             today = self.select_with(&files, &earlier.found)?;
         }
         today.workspace.compare_with(commit.clone());
+        today.workspace.histories.commit = self.files.commit().map(Snapshot::id);
         Ok((today, earlier))
     }
 

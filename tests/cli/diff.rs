@@ -267,10 +267,8 @@ fn a_plugin_gains_by_its_commands_and_by_what_its_hooks_load() {
             "kit/evals/run.sh"
         ]
     );
-    assert_contains(
-        &record["unmeasured"].to_string(),
-        "not read: .claude/settings.json.",
-    );
+    let files = &record["projects"][0]["files"];
+    assert_eq!(pluck(files, "path"), [".claude/settings.json"]);
     project
         .run(&["diff", "HEAD", "--fail-on", "powers"])
         .exits(2);

@@ -7,6 +7,8 @@ mod checkouts;
 mod denied;
 mod diff;
 mod diff_gate;
+mod diff_powers;
+mod diff_ranges;
 mod drift;
 #[cfg(unix)]
 mod drift_filters;

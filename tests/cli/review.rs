@@ -47,6 +47,15 @@ fn a_wrong_or_missing_path_lists_the_skills_nearby() {
 }
 
 #[test]
+fn a_name_stands_for_the_one_skill_that_has_it() {
+    let project = Project::with(&[(TIDY, &skill("tidy", ""))]);
+    assert_eq!(project.record(&["review", "tidy"])["path"], TIDY);
+    project.run(&["review", "tidi"]).refused("tidy");
+    project.write("kit/skills/tidy/SKILL.md", skill("tidy", ""));
+    project.run(&["review", "tidy"]).refused("kit/skills/tidy");
+}
+
+#[test]
 fn with_no_standard_the_loaders_rules_are_checked() {
     let project = Project::with(&[(TIDY, &skill("tidy", "See [more](gone.md)."))]);
     let report = project.run(&["review", TIDY]).answer();

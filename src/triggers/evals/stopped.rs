@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::suite::{Suite, Test, TriggerFile};
-use crate::fs::{Files, paths};
+use crate::fs::{self, Files, paths};
 use crate::scope::Scope;
 use crate::triggers::case_file;
 
@@ -59,7 +59,7 @@ fn queries_by_real_file<'a>(
 
 /// A case was deleted if its file is gone, or can be read and lacks its query.
 fn drop_deleted(files: &dyn Files, file: &Path, tests: &mut Vec<&Test<'_>>) {
-    if !files.is_file(file) && is_gone(file) {
+    if !files.is_file(file) && is_gone(files, file) {
         tests.clear();
     } else if let Ok(value) = case_file::value(files, file) {
         let texts = case_file::texts(&value);
@@ -68,10 +68,10 @@ fn drop_deleted(files: &dyn Files, file: &Path, tests: &mut Vec<&Test<'_>>) {
 }
 
 /// Behind a broken link, or in a folder that cannot be entered, a file is not known to be gone.
-fn is_gone(file: &Path) -> bool {
-    for path in file.ancestors() {
-        match path.symlink_metadata() {
-            Ok(_) => return path != file && path.is_dir(),
+fn is_gone(files: &dyn Files, file: &Path) -> bool {
+    for (path, folder) in file.ancestors().zip(file.ancestors().skip(1)) {
+        match files.list(folder) {
+            Ok(entries) => return fs::find(&entries, &paths::last_name(path)).is_none(),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(_) => return false,
         }

@@ -239,11 +239,11 @@ impl Search<'_> {
             .any(|name| find(entries, name).is_some());
         let is_top = has_manifest || visit.catalogues.offer(folder);
         let is_searched = visit.named_files.is_none() && !visit.by_link;
-        let has_prompts = folder.ends_with(claude_code::FOLDER)
-            && ["commands", "agents"]
+        let is_projects = folder.ends_with(claude_code::FOLDER)
+            && ["commands", "agents", "settings.json"]
                 .iter()
                 .any(|name| find(entries, name).is_some());
-        if is_searched && (is_top || has_prompts || self.has_stray_manifest(folder, entries)) {
+        if is_searched && (is_top || is_projects || self.has_stray_manifest(folder, entries)) {
             found.tops.push(folder.clone());
         }
         if !is_top {
