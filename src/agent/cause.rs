@@ -66,6 +66,10 @@ pub enum CauseKind {
     /// `SKILL.md` itself is a link.
     LinkedBody,
     ReservedName,
+    /// The link that would lead the agent to it is a text file.
+    LinkLeftAsText,
+    /// A lock file names it, and it is not there.
+    Missing,
 
     // What the file holds.
     /// It cannot be read, or is past one of our limits.
@@ -98,7 +102,7 @@ pub enum CauseKind {
     NameContested,
     /// The same file is loaded under another name.
     SameFile,
-    /// Another skill has its name, and the same bytes.
+    /// Another skill has its name, and the same files.
     SameText,
     /// A setting or a variable asks for it.
     Setting,

@@ -8,11 +8,14 @@ pub mod claude_code;
 pub mod codex;
 mod copilot;
 mod gemini;
+pub mod install;
 pub mod keys;
+pub mod lock_file;
 pub mod names;
 mod opencode;
 pub mod other_plugins;
 pub mod plugins;
+pub mod release;
 pub mod settings_file;
 pub mod setup;
 pub mod specification;
@@ -23,6 +26,7 @@ pub use self::cause::{Cause, CauseKind, Place};
 use self::keys::Key;
 pub use self::names::{Clash, NameFormat, Names};
 pub use self::plugins::Plugin;
+use self::release::Change;
 use self::setup::Setup;
 pub use crate::fs::BODY;
 use crate::fs::Files;
@@ -81,6 +85,15 @@ pub struct Agent {
 pub struct Client {
     /// The one in which its facts were observed.
     pub version: &'static str,
+    /// The oldest version on which the stored cases were run too.
+    pub oldest_recorded: &'static str,
+    /// The version that its usual pace reaches a month later, from which we call our facts old.
+    pub much_newer: &'static str,
+    pub changes: &'static [Change],
+    /// Its name on npm.
+    pub package: &'static str,
+    /// The newest version that it has fetched for itself, and runs in place of the installed one.
+    pub updates: Option<fn(&Machine) -> Option<String>>,
     /// Its name on `PATH`.
     pub program: &'static str,
     /// The folder in which it keeps the user's settings.

@@ -89,6 +89,18 @@ pub fn of_agent(agent: &Agent) -> Option<&'static PluginKind> {
     KINDS.iter().find(|kind| kind.agent == agent)
 }
 
+/// The folders that `agent` loads skills from, in a plugin that may have no manifest.
+pub fn installed_places(
+    agent: &Agent,
+    root: &Path,
+    manifest: Option<&SettingsFile>,
+) -> Vec<PathBuf> {
+    match of_agent(agent).zip(manifest) {
+        Some((kind, manifest)) => kind.skill_places(root, manifest),
+        None => vec![root.join("skills")],
+    }
+}
+
 impl PluginKind {
     /// The folder that the agent takes `item` to name in the plugin at `root`.
     pub fn read_path(&self, root: &Path, item: &Node) -> Option<PathBuf> {

@@ -8,7 +8,10 @@ use crate::format;
 use crate::fs::{Disk, Files};
 use crate::syntax::data::{self, Format};
 use crate::syntax::yaml::{Node, Value};
-use crate::syntax::{Span, text};
+use crate::syntax::{Document, Span, text};
+
+/// The fix for a fault that has no better one.
+pub const CORRECT_THE_FILE: &str = "Correct the file.";
 
 /// A file that parsed.
 #[derive(Clone)]
@@ -162,6 +165,17 @@ impl Type {
 }
 
 impl SettingsFile {
+    /// A Markdown file that has settings in its frontmatter. This gives their places, not their values.
+    pub fn of_page(page: &Document) -> Self {
+        Self {
+            path: page.path.clone(),
+            root: Node::empty_map(),
+            text: page.text.clone(),
+            line_ends: memchr::memchr_iter(b'\n', page.text.as_bytes()).collect(),
+            if_invalid: IfInvalid::Stops,
+        }
+    }
+
     /// The value under these nested keys.
     pub fn get(&self, keys: &[&str]) -> Option<&Node> {
         keys.iter().try_fold(&self.root, |node, key| node.get(key))
@@ -248,7 +262,7 @@ impl SettingsFile {
             IfInvalid::Stops => CauseKind::CannotStart,
             _ => CauseKind::InvalidFile,
         };
-        Cause::new(kind, reason, "Correct the file.").at(Place::File {
+        Cause::new(kind, reason, CORRECT_THE_FILE).at(Place::File {
             path: self.path.clone(),
             line: span.as_ref().map(|span| self.line_of(span.start)),
             span: span.unwrap_or_default(),

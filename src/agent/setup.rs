@@ -1,12 +1,16 @@
 //! What one agent finds on one machine, before any skill is read: folders, switches and a budget.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 use wildmatch::WildMatch;
 
 use super::Cause;
+use super::install::Install;
+use crate::fs::paths;
+use crate::git;
 
 /// An agent's folders and settings on one machine.
 #[derive(Default)]
@@ -17,6 +21,12 @@ pub struct Setup {
     pub switches: Vec<Switch>,
     /// Given a folder, the name that it puts before every skill below it, if it gives one.
     pub prefix: Option<fn(&Path) -> Option<String>>,
+    /// Whether namesakes in several plugins are each listed under their plugin's name.
+    pub prefixes_namesakes: bool,
+    /// The enabled plugins that were copied from a source on this disk.
+    pub installs: Vec<Install>,
+    /// `None` where the agent keeps no count.
+    pub uses: Option<UseRecord>,
     /// `None` where no limit on the listing was seen.
     pub budget: Option<Box<dyn Budget + Send + Sync>>,
     /// The settings and plugin files that the agent cannot use.
@@ -27,13 +37,31 @@ pub struct Setup {
     pub unmeasured: Vec<String>,
 }
 
+/// An agent's own count of how often each skill was started.
+#[derive(Clone)]
+pub struct UseRecord {
+    /// By the name that it lists. One that is absent was never used.
+    pub by_name: HashMap<String, Uses>,
+    /// The command that switches a plugin off, by the plugin's name.
+    pub plugin_switches: HashMap<String, String>,
+    /// The setting that switches off any other skill, given its name.
+    pub skill_switch: fn(&str) -> String,
+}
+
+/// How one skill has been used.
+#[derive(Clone, Copy, Default)]
+pub struct Uses {
+    pub count: usize,
+    pub last: Option<jiff::Timestamp>,
+}
+
 /// One place from which an agent takes skills.
 #[derive(Clone)]
 pub struct SkillSource {
     pub path: PathBuf,
     pub holds: Content,
     pub scope: Scope,
-    /// The name of the plugin that it belongs to, where that goes before its skills' names.
+    /// The name of the plugin that it belongs to.
     pub plugin: Option<String>,
     /// Where it is set, a link that leads out of this folder is not followed.
     pub confined_to: Option<PathBuf>,
@@ -169,10 +197,11 @@ pub struct Offer<'a> {
 pub struct Fitted {
     /// One for each offer.
     pub fits: Vec<Fit>,
+    /// What each offer would take if nothing were cut. Empty where uses are not counted either.
+    pub costs: Vec<usize>,
     pub usage: Usage,
     /// Why a skill that did not fit did not.
     pub cause: Cause,
-    pub invalid_files: Vec<Cause>,
 }
 
 /// How much of one skill the listing holds.
@@ -197,6 +226,16 @@ pub struct Usage {
     pub unit: &'static str,
     /// The model that the limit is for, where that matters and one is named.
     pub model: Option<String>,
+}
+
+impl Setup {
+    /// Adds a plugin's source, and notes the fault if the plugin is broken.
+    pub fn add_source(&mut self, source: SkillSource) {
+        if let Some(Blocked::Broken(cause)) = &source.blocked {
+            self.invalid_files.push(cause.clone());
+        }
+        self.sources.push(source);
+    }
 }
 
 impl SkillSource {
@@ -240,6 +279,14 @@ impl SkillSource {
 }
 
 impl Switch {
+    pub fn hide_all(cause: Cause) -> Self {
+        Self {
+            selects: Selector::All,
+            effect: Effect::Hidden,
+            cause,
+        }
+    }
+
     pub fn off(selects: Selector, cause: Cause) -> Self {
         Self {
             selects,
@@ -297,6 +344,17 @@ pub fn up_to_marker<'a>(cwd: &'a Path, markers: &[&str]) -> Option<Vec<&'a Path>
 /// The same up to the top of the checkout, or of the file system if there is no checkout.
 pub fn up_to_checkout(cwd: &Path) -> Vec<&Path> {
     up_to_marker(cwd, &[".git"]).unwrap_or_else(|| cwd.ancestors().collect())
+}
+
+/// The checkout that the worktree at `top` was made from.
+pub fn main_checkout(top: &Path) -> Option<PathBuf> {
+    let common = paths::join(top, &git::common_folder(top)?);
+    Some(
+        common
+            .parent()
+            .filter(|_| common.ends_with(".git"))?
+            .to_owned(),
+    )
 }
 
 /// The folder in which an administrator puts a program's files, by its path on each platform.

@@ -1,13 +1,13 @@
 //! One agent's whole listing on one machine: from its sources to each skill's final fate.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::placement::{Below, Position};
-use super::{Fate, content, names};
+use super::{Fate, Listing, Resolved, content, names};
 use crate::agent::setup::{
     Blocked, Content, Effect, Fit, Given, Offer, Scope, Setup, SkillSource, Switch, Usage,
 };
@@ -15,36 +15,6 @@ use crate::agent::{Agent, BODY, Cause, CauseKind, Clash, Fields, Place, Source};
 use crate::fs::Disk;
 use crate::syntax::Document;
 use crate::workspace::Form;
-
-/// What one agent does with every skill that is known.
-pub struct Listing {
-    pub agent: &'static Agent,
-    /// In order of precedence, and then those in folders that it does not read.
-    pub skills: Vec<Resolved>,
-    /// `None` where no limit on the listing was seen.
-    pub usage: Option<Usage>,
-    /// The settings and plugin files that it cannot use.
-    pub invalid_files: Vec<Cause>,
-}
-
-/// One skill or command, with its fate in one agent. Its causes name files, not offsets.
-pub struct Resolved {
-    /// What the agent calls it.
-    pub name: String,
-    /// The body as it was reached. `None` for a built-in.
-    pub path: Option<PathBuf>,
-    /// The body with links resolved, by which agents' skills are known to be one.
-    pub file: Option<PathBuf>,
-    pub scope: Scope,
-    /// The folder that it was found in.
-    pub origin: PathBuf,
-    pub plugin: Option<String>,
-    pub fate: Fate,
-    /// Set where it is listed in this answer, but might not be in the agent's next run.
-    pub caveat: Option<Cause>,
-    /// The text that is offered. That of a built-in is not known.
-    pub listed: Option<String>,
-}
 
 /// A skill on its way to a [`Resolved`].
 struct Contender<'a> {
@@ -55,6 +25,7 @@ struct Contender<'a> {
     fields: Fields,
     fate: Fate,
     caveat: Option<Cause>,
+    cost: usize,
 }
 
 /// `sources` stand in order of precedence, each with what it holds.
@@ -81,6 +52,9 @@ pub fn listing(
     }
     skills.iter_mut().for_each(Contender::heed_block);
     settle_same_files(&mut skills);
+    if setup.prefixes_namesakes {
+        prefix_namesakes(&mut skills);
+    }
     settle_names(agent, &mut skills);
     drop_taken_aliases(&mut skills);
     for skill in &mut skills {
@@ -88,14 +62,18 @@ pub fn listing(
     }
 
     let mut invalid_files = setup.invalid_files.clone();
-    let usage = fit_budget(setup, &mut skills, &mut invalid_files);
+    let usage = fit_budget(setup, &mut skills);
     let mut seen = HashSet::new();
     invalid_files.retain(|cause| {
         seen.insert((cause.reason.clone(), cause.place.file().map(Path::to_owned)))
     });
     Listing {
         agent,
-        skills: skills.into_iter().map(Contender::finish).collect(),
+        skills: skills
+            .into_iter()
+            .map(|skill| skill.finish(setup))
+            .collect(),
+        uses: setup.uses.clone(),
         usage,
         invalid_files,
     }
@@ -137,6 +115,7 @@ impl<'a> Contender<'a> {
             fields,
             fate: Fate::Listed,
             caveat: None,
+            cost: 0,
         }
     }
 
@@ -180,6 +159,7 @@ impl<'a> Contender<'a> {
                 fields,
                 fate,
                 caveat: None,
+                cost: 0,
             })
         })
     }
@@ -253,20 +233,24 @@ impl<'a> Contender<'a> {
         }
     }
 
-    fn finish(self) -> Resolved {
-        Resolved {
+    fn finish(self, setup: &Setup) -> Resolved {
+        let has_its_name = !matches!(self.fate, Fate::Shadowed(_) | Fate::NotLoaded(_));
+        let record = setup.uses.as_ref();
+        let record = record.filter(|_| has_its_name && self.source.scope != Scope::BuiltIn);
+        let is_listed = matches!(self.fate, Fate::Listed);
+        let resolved = Resolved {
             path: self.path().map(Path::to_owned),
-            file: self.candidate.map(|candidate| candidate.file.clone()),
-            scope: self.source.scope,
             origin: self.source.path.clone(),
             plugin: self.source.plugin.clone(),
-            listed: self
-                .fields
-                .description
-                .filter(|_| matches!(self.fate, Fate::Listed)),
-            name: self.name,
-            fate: self.fate,
+            listed: self.fields.description.filter(|_| is_listed),
             caveat: self.caveat,
+            uses: record.map(|record| record.by_name.get(&self.name).copied().unwrap_or_default()),
+            cost: self.cost,
+            ..Resolved::new(self.name, self.source.scope, self.fate)
+        };
+        match self.candidate {
+            Some(candidate) => resolved.read_from(candidate),
+            None => resolved,
         }
     }
 }
@@ -290,11 +274,34 @@ fn add_prefixes(prefix: fn(&Path) -> Option<String>, skills: &mut [Contender<'_>
         let Some(candidate) = skill.candidate else {
             continue;
         };
+        if let Some(plugin) = &skill.source.plugin {
+            skill.name = format!("{plugin}:{}", skill.name);
+            continue;
+        }
         for folder in candidate.file.ancestors().skip(1) {
             if let Some(prefix) = by_folder.entry(folder).or_insert_with(|| prefix(folder)) {
                 skill.name = format!("{prefix}:{}", skill.name);
                 break;
             }
+        }
+    }
+}
+
+/// Where a name goes to a plugin's skill and another plugin has it too, each gets its plugin's.
+fn prefix_namesakes(skills: &mut [Contender<'_>]) {
+    let is_skill = |skill: &Contender<'_>| {
+        skill.is_loaded() && !matches!(skill.source.holds, Content::Commands { .. })
+    };
+    // The plugin of the first to claim each name, and whether another plugin claims it too.
+    let mut claims: HashMap<String, (Option<&String>, bool)> = HashMap::new();
+    for skill in skills.iter().filter(|skill| is_skill(skill)) {
+        let plugin = skill.source.plugin.as_ref();
+        let (first, is_shared) = claims.entry(skill.name.clone()).or_insert((plugin, false));
+        *is_shared |= first.is_some() && plugin.is_some() && *first != plugin;
+    }
+    for skill in skills.iter_mut().filter(|skill| is_skill(skill)) {
+        if let (Some(plugin), (_, true)) = (&skill.source.plugin, claims[&skill.name]) {
+            skill.name = format!("{plugin}:{}", skill.name);
         }
     }
 }
@@ -413,7 +420,7 @@ fn shadowing(clash: Clash, winner: &Contender<'_>, loser: &Contender<'_>) -> Cau
             "Rename that one to have both.",
         );
     };
-    if kept.has_the_bytes_of(lost) {
+    if kept.is_like(lost) {
         let fix = "Make one a link to the other, so that they cannot drift apart.";
         return Cause::new(
             CauseKind::SameText,
@@ -444,18 +451,14 @@ fn shadowing(clash: Clash, winner: &Contender<'_>, loser: &Contender<'_>) -> Cau
     )
 }
 
-fn fit_budget(
-    setup: &Setup,
-    skills: &mut [Contender<'_>],
-    invalid_files: &mut Vec<Cause>,
-) -> Option<Usage> {
+fn fit_budget(setup: &Setup, skills: &mut [Contender<'_>]) -> Option<Usage> {
     let budget = setup.budget.as_ref()?;
     let offered = skills.iter().filter(|skill| skill.fate.is_offered());
     let offers: Vec<Offer<'_>> = offered.map(Contender::offer).collect();
-    let mut fitted = budget.fit(&offers);
-    invalid_files.append(&mut fitted.invalid_files);
+    let fitted = budget.fit(&offers);
     let offered = skills.iter_mut().filter(|skill| skill.fate.is_offered());
-    for (skill, fit) in offered.zip(fitted.fits) {
+    for (index, (skill, fit)) in offered.zip(fitted.fits).enumerate() {
+        skill.cost = fitted.costs.get(index).copied().unwrap_or_default();
         match fit {
             Fit::Whole => {}
             Fit::Cut(text) => {

@@ -5,16 +5,26 @@
 
 mod candidate;
 mod content;
+mod contents;
+mod copies;
 mod listing;
+mod locked;
 pub mod names;
+mod outdated;
 mod placement;
+mod resolved;
+mod spelling;
 mod strays;
 mod survey;
+mod text_links;
 
 use std::path::Path;
 
-pub use self::listing::{Listing, Resolved};
+pub use self::copies::Namesakes;
+pub use self::outdated::Outdated;
 pub use self::placement::misplacement;
+pub use self::resolved::{Listing, Resolved};
+pub use self::spelling::Spelling;
 pub use self::survey::Survey;
 use crate::agent::{Cause, CauseKind, Place};
 use crate::syntax::Document;

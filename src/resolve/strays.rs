@@ -1,14 +1,16 @@
 //! The skills that lie in folders which an agent does not read.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::listing::with_source;
-use super::{Resolved, content};
+use super::text_links::TextLink;
+use super::{Resolved, Spelling, content};
 use crate::agent::setup::{Content, Scope, Setup};
-use crate::agent::{self, Agent, Cause, CauseKind, SHARED_FOLDER};
+use crate::agent::{self, Agent, BODY, Cause, CauseKind, SHARED_FOLDER};
 use crate::fs::{Files, paths};
 use crate::machine::Machine;
 use crate::workspace::Form;
@@ -22,6 +24,76 @@ pub struct Stray<'a> {
     pub origin: &'a Path,
     pub scope: Scope,
     pub is_in_plugin: bool,
+    /// Whether it lies outside the folders of every agent.
+    pub is_elsewhere: bool,
+}
+
+/// One agent, with what it has in its own folders.
+pub struct Viewer<'a> {
+    agent: &'a Agent,
+    machine: &'a Machine,
+    spelling: Spelling<'a>,
+    /// The user's folder that we advise for it.
+    user_folder: Option<String>,
+    /// Its skills, by name and by the name of their folder.
+    own: HashMap<String, &'a Resolved>,
+    text_links: &'a [TextLink],
+}
+
+impl<'a> Viewer<'a> {
+    pub fn new(
+        agent: &'a Agent,
+        setup: &Setup,
+        machine: &'a Machine,
+        skills: &'a [Resolved],
+        text_links: &'a [TextLink],
+    ) -> Self {
+        let mut own: HashMap<String, &Resolved> = HashMap::new();
+        for skill in skills.iter().filter(|skill| skill.fate.is_skill()) {
+            let Some(path) = &skill.path else { continue };
+            let folder = path
+                .parent()
+                .filter(|_| skill.plugin.is_none() && path.ends_with(BODY));
+            for name in folder
+                .map(paths::last_name)
+                .into_iter()
+                .chain([skill.name.clone()])
+            {
+                let known = own.entry(name).or_insert(skill);
+                if skill.fate.is_offered() && !known.fate.is_offered() {
+                    *known = skill;
+                }
+            }
+        }
+        Self {
+            agent,
+            machine,
+            spelling: Spelling::new(machine),
+            user_folder: user_folder(setup, machine),
+            own,
+            text_links,
+        }
+    }
+
+    /// What to do about `stray`, if the agent has a skill of that name or folder already.
+    fn advice_for_copy(&self, stray: &Candidate, name: &str) -> Option<String> {
+        let own = self
+            .own
+            .get(name)
+            .or_else(|| self.own.get(&stray.location.name()))?;
+        let path = self.spelling.show(own.path.as_ref()?);
+        let path = path.trim_end_matches("/SKILL.md");
+        let both = own.contents.as_ref().zip(stray.contents.as_ref());
+        Some(if own.is_dangling {
+            format!("Point {path} at it, which leads nowhere now.")
+        } else if !own.fate.is_offered() {
+            format!("It has a copy of its own at {path}: see to that one.")
+        } else if both.is_some_and(|(own, stray)| own.digests() == stray.digests()) {
+            format!("None is needed: it gets the same files from {path}.")
+        } else {
+            format!("It gets a different copy from {path}. To give it this one, replace that.")
+        })
+    }
 }
 
 /// A skill that a search found outside every agent's sources.
@@ -65,40 +137,55 @@ impl Elsewhere {
             origin: &self.origin,
             scope: Scope::Project,
             is_in_plugin: self.is_in_plugin,
+            is_elsewhere: true,
         }
     }
 }
 
 impl Stray<'_> {
     /// As not loaded, with where to put it.
-    pub fn resolve(&self, agent: &Agent, setup: &Setup, machine: &Machine) -> Resolved {
-        let candidate = self.candidate;
-        let cause = self.cause(agent, setup, machine).in_file(&candidate.path);
+    pub fn resolve(&self, viewer: &Viewer<'_>) -> Resolved {
+        let (candidate, agent) = (self.candidate, viewer.agent);
         let (name, fate) = with_source(agent, candidate, None, |source| {
             let fields = (agent.fields)(source);
-            let mut fate = content::fate(agent, source, &fields, Some(cause));
+            let name = fields
+                .name
+                .clone()
+                .unwrap_or_else(|| candidate.location.name());
+            let mut fate = content::fate(agent, source, &fields, Some(self.cause(viewer, &name)));
             fate.locate(&candidate.path, source.body);
-            (fields.name, fate)
+            (name, fate)
         });
+        let mut resolved = Resolved::new(name, self.scope, fate).read_from(candidate);
+        // Without its plugin's name before it, it would pass for a copy of any namesake.
+        resolved.contents.take_if(|_| self.is_in_plugin);
         Resolved {
-            name: name.unwrap_or_else(|| candidate.location.name()),
-            path: Some(candidate.path.clone()),
-            file: Some(candidate.file.clone()),
-            scope: self.scope,
             origin: self.origin.to_owned(),
-            plugin: None,
-            fate,
-            caveat: None,
-            listed: None,
+            is_elsewhere: self.is_elsewhere,
+            ..resolved
         }
     }
 
-    fn cause(&self, agent: &Agent, setup: &Setup, machine: &Machine) -> Cause {
-        let folder = match self.scope {
-            Scope::User => user_folder(setup, machine),
-            _ => None,
-        };
-        let folder = folder.unwrap_or_else(|| agent.advised_folder().to_owned());
+    fn cause(&self, viewer: &Viewer<'_>, name: &str) -> Cause {
+        let path = &self.candidate.path;
+        let mut text_links = viewer.text_links.iter();
+        if let Some(link) = text_links.find(|link| path.starts_with(&link.target)) {
+            return link.cause(&viewer.machine.cwd);
+        }
+        let cause = self.unread_folder(viewer).in_file(path);
+        match viewer.advice_for_copy(self.candidate, name) {
+            Some(advice) => cause.fixed_by(advice),
+            None => cause,
+        }
+    }
+
+    fn unread_folder(&self, viewer: &Viewer<'_>) -> Cause {
+        let Viewer { agent, machine, .. } = *viewer;
+        let folder = viewer
+            .user_folder
+            .as_deref()
+            .filter(|_| self.scope == Scope::User);
+        let folder = folder.unwrap_or(agent.advised_folder());
         let link = format!(
             "link to it from {folder}/{}",
             self.candidate.location.name()

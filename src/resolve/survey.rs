@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
-use super::listing::{Listing, listing};
-use super::strays::{Elsewhere, Stray};
+use super::listing::listing;
+use super::locked::Expected;
+use super::strays::{Elsewhere, Stray, Viewer};
+use super::{Listing, Namesakes, Outdated, copies, text_links};
 use crate::agent::setup::{Content, Scope, Setup, SkillSource};
-use crate::agent::{AGENTS, Agent};
+use crate::agent::{AGENTS, Agent, Cause, lock_file};
 use crate::fs::{Disk, paths};
 use crate::git::Checkout;
 use crate::machine::Machine;
@@ -21,6 +23,9 @@ use crate::workspace::sources::Held;
 /// What some agents would do if they started now, in the machine's working directory.
 pub struct Survey {
     pub listings: Vec<Listing>,
+    pub namesakes: Vec<Namesakes>,
+    pub outdated: Vec<Outdated>,
+    pub damaged_locks: Vec<Cause>,
     /// What files never tell, in sentences.
     pub blind_spots: Vec<&'static str>,
     /// What they do not tell on this machine.
@@ -91,6 +96,8 @@ impl Survey {
             .map(|source| &*source.path)
             .collect();
         let top = checkout.unwrap_or(&machine.cwd);
+        let above = skill_folders_above(top, machine);
+        starts.extend(above.filter(|folder| !known.contains(&**folder) && folder.is_dir()));
         let (holdings, (elsewhere, samples)) = rayon::join(
             || Holdings::of(&readers),
             || {
@@ -110,11 +117,28 @@ impl Survey {
                 .iter()
                 .flat_map(|reader| reader.setup.unmeasured.clone()),
         );
+        let (locked, damaged_locks) = lock_file::read(machine);
+        let sources = readers.iter().flat_map(Reader::sources);
+        let portable: Vec<&SkillSource> = sources.filter(|source| is_portable(source)).collect();
+        let expected: Vec<Expected> = locked
+            .into_par_iter()
+            .map(|locked| Expected::look_for(locked, &portable))
+            .collect();
+        let listings: Vec<Listing> = asked
+            .par_iter()
+            .map(|reader| {
+                let mut listing = reader.listing(&holdings, &strays, machine);
+                for skill in &expected {
+                    skill.add_to(&mut listing.skills);
+                }
+                listing
+            })
+            .collect();
         Self {
-            listings: asked
-                .par_iter()
-                .map(|reader| reader.listing(&holdings, &strays, machine))
-                .collect(),
+            namesakes: copies::differing(&listings),
+            outdated: outdated(&asked, &expected),
+            listings,
+            damaged_locks,
             blind_spots: asked
                 .iter()
                 .filter_map(|reader| reader.setup.blind_spots)
@@ -123,6 +147,32 @@ impl Survey {
             unseen: holdings.unseen(),
         }
     }
+}
+
+/// The agents' skills folders above the project, where a user may expect them to be read.
+fn skill_folders_above(top: &Path, machine: &Machine) -> impl Iterator<Item = PathBuf> {
+    let own = AGENTS.iter().flat_map(|agent| agent.layout.project_folders);
+    let names: BTreeSet<&str> = own.copied().collect();
+    let above = top
+        .ancestors()
+        .take_while(|folder| !machine.is_home(folder));
+    above
+        .skip(1)
+        .flat_map(move |folder| Vec::from_iter(names.iter().map(|name| folder.join(name))))
+}
+
+fn outdated(readers: &[&Reader], expected: &[Expected]) -> Vec<Outdated> {
+    let mut installs = Vec::new();
+    for reader in readers {
+        let own = reader.setup.installs.iter().cloned();
+        installs.extend(own.map(|install| (install, Some(reader.agent.id))));
+    }
+    let locked = expected.iter().filter_map(Expected::install);
+    installs.extend(locked.map(|install| (install, None)));
+    installs
+        .into_par_iter()
+        .filter_map(|(install, agent)| Outdated::of(install, agent))
+        .collect()
 }
 
 impl Reader {
@@ -150,10 +200,22 @@ impl Reader {
             .iter()
             .filter(|stray| met.insert(&stray.candidate.file))
             .collect();
-        let unmet = unmet
+        if unmet.is_empty() {
+            return listing;
+        }
+        let text_links = text_links::find(&self.setup);
+        let viewer = Viewer::new(
+            self.agent,
+            &self.setup,
+            machine,
+            &listing.skills,
+            &text_links,
+        );
+        let mut unmet: Vec<_> = unmet
             .par_iter()
-            .map(|stray| stray.resolve(self.agent, &self.setup, machine));
-        listing.skills.par_extend(unmet);
+            .map(|stray| stray.resolve(&viewer))
+            .collect();
+        listing.skills.append(&mut unmet);
         listing
     }
 
@@ -217,6 +279,7 @@ impl Holdings {
                             origin: &source.path,
                             scope: source.scope,
                             is_in_plugin: false,
+                            is_elsewhere: false,
                         });
                     }
                 }
@@ -231,6 +294,8 @@ impl Holdings {
             .values()
             .flat_map(|held| held.unseen.clone())
             .collect();
+        // That is told with each skill that it costs.
+        unseen.retain(|(folder, _)| !text_links::stands_for(folder));
         unseen.sort();
         unseen.dedup();
         unseen

@@ -1,13 +1,16 @@
-//! What stands under the matrix: each agent's budget, and the files that it cannot use.
+//! What stands under the matrix: each agent's version and budget, and the files that it cannot use.
 
 use owo_colors::OwoColorize;
 
-use super::report::{AgentReport, Concern, Report};
+use super::report::{Concern, Report};
+use super::section::Item;
+use super::versions;
+use crate::agent::settings_file::CORRECT_THE_FILE;
 use crate::agent::setup::Usage;
 use crate::format::{count, thousands};
-use crate::output::{Stream, escape, wrap};
+use crate::output::escape;
 
-const BAR_CELLS: usize = 20;
+const BAR_CELLS: usize = 10;
 /// From this share of the budget on, the bar warns.
 const NEARLY_FULL_PERCENT: usize = 90;
 
@@ -18,19 +21,22 @@ pub fn text(report: &Report) -> String {
         .map(|agent| agent.agent.len())
         .max()
         .unwrap_or(0);
-    let mut out = format!("{}\n", "Listing budget, built-in skills included".bold());
-    for agent in &report.agents {
+    let versions: Vec<String> = report
+        .agents
+        .iter()
+        .map(versions::beside_observed)
+        .collect();
+    let version_width = versions.iter().map(String::len).max().unwrap_or(0);
+    let heading = "Version installed (observed), and listing budget with built-in skills";
+    let mut out = format!("{}\n", heading.bold());
+    for (agent, version) in report.agents.iter().zip(versions) {
         let usage = match &agent.budget {
             Some(usage) => bar(usage),
             None => "no limit seen".dimmed().to_string(),
         };
-        out += &format!("  {:id_width$}  {usage}\n", agent.agent);
-    }
-    let invalid: String = report.agents.iter().map(invalid_files).collect();
-    if !invalid.is_empty() {
         out += &format!(
-            "\n{}\n{invalid}",
-            "Settings and plugins that cannot be used".bold()
+            "  {:id_width$}  {version:version_width$}  {usage}\n",
+            agent.agent
         );
     }
     out + "\n"
@@ -62,16 +68,18 @@ fn bar(usage: &Usage) -> String {
     )
 }
 
-/// A line for each, with the file first.
-pub fn invalid_files(agent: &AgentReport) -> String {
+/// Each file that an agent cannot use, with the fix where there is more to it than correcting it.
+pub fn invalid_files(heading: &str, report: &Report) -> String {
     let mut out = String::new();
-    for file in &agent.invalid_files {
-        let text = match file.place() {
-            Some(place) => format!("{}: {place}: {}", agent.agent, file.reason),
-            None => format!("{}: {}", agent.agent, file.reason),
-        };
-        let mark = format!("  {} ", Concern::Lost.paint("✗"));
-        out += &wrap(&escape::line(&text), Stream::Out.width(), &mark, "    ");
+    for agent in &report.agents {
+        for file in &agent.invalid_files {
+            let headline = format!("{}: {}", agent.agent, file.with_place());
+            let fix = (file.fix != CORRECT_THE_FILE).then(|| format!("fix: {}", file.fix));
+            out += &Item::new(Concern::Lost, headline, Vec::from_iter(fix)).text();
+        }
     }
-    out
+    if out.is_empty() {
+        return out;
+    }
+    format!("{}\n{out}\n", heading.bold())
 }

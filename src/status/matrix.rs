@@ -148,7 +148,13 @@ fn cell(verdict: Option<&Verdict>) -> &'static str {
 /// The reason, if the matrix gives it.
 fn told_reason(verdict: Option<&Verdict>) -> Option<&str> {
     let verdict = verdict.filter(|verdict| verdict.concern > Concern::Healthy)?;
-    Some(&verdict.cause.as_ref()?.reason)
+    // These are not why a copy is marked as differing or outdated.
+    let is_harmless = |kind| matches!(kind, CauseKind::NoDescriptions | CauseKind::SameText);
+    let cause = verdict
+        .cause
+        .as_ref()
+        .filter(|cause| !is_harmless(cause.kind))?;
+    Some(&cause.reason)
 }
 
 /// A skill is told from others of its name by where it is.

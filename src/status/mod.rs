@@ -1,12 +1,15 @@
 //! `skills status` and `skills why`: what each real agent loads here, and why.
 
 mod budgets;
+mod copies;
 mod coverage;
 mod matrix;
 mod report;
 mod rows;
-mod spelling;
+mod section;
 mod story;
+mod uses;
+mod versions;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -18,7 +21,7 @@ use crate::machine::Machine;
 use crate::output::{self, Printed, Stream};
 
 /// What no run measures, in short.
-const GIST: &str = "accounts, command-line flags and some plugins";
+const GIST: &str = "accounts, flags, remote sources, use in other agents";
 const WHY_GIST: &str = "accounts, flags; powers cannot show a skill to be safe";
 
 /// The arguments of `skills status`.
@@ -79,7 +82,16 @@ pub fn status(machine: &Machine, StatusArgs { options }: &StatusArgs) -> Printed
     let coverage = Coverage::of(machine, &options.agents);
     let report = Report::of(machine, &coverage, options.model.as_deref(), &[]);
     Printed::answered(output::record_or_text(options.json, &report, || {
-        matrix::text(&report) + &budgets::text(&report) + &report.unmeasured.text(GIST, Stream::Out)
+        [
+            matrix::text(&report),
+            copies::text(&report.copies, &report.outdated, false),
+            budgets::text(&report),
+            report.agents.iter().map(uses::text).collect(),
+            budgets::invalid_files("Settings and plugins that cannot be used", &report),
+            versions::warnings(&report),
+            report.unmeasured.text(GIST, Stream::Out),
+        ]
+        .concat()
     }))
 }
 
@@ -97,6 +109,15 @@ pub fn why(machine: &Machine, WhyArgs { skill, options }: &WhyArgs) -> Answer<Pr
     Ok(Printed::answered(output::record_or_text(
         options.json,
         &report,
-        || story::text(&report) + &report.unmeasured.text(WHY_GIST, Stream::Out),
+        || {
+            [
+                story::text(&report),
+                copies::text(&report.copies, &report.outdated, true),
+                budgets::invalid_files("These may affect it", &report),
+                versions::warnings(&report),
+                report.unmeasured.text(WHY_GIST, Stream::Out),
+            ]
+            .concat()
+        },
     )))
 }

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use owo_colors::OwoColorize;
 
-use super::budgets;
-use super::report::{Concern, Identity, Report, Verdict};
+use super::report::{AgentReport, Concern, Identity, Report, Verdict};
 use super::rows::Row;
-use super::spelling::Spelling;
+use super::section::Item;
 use crate::agent::CauseKind;
 use crate::agent::claude_code::{self, plugin, plugin_parts};
 use crate::agent::setup::Scope;
@@ -20,6 +19,7 @@ use crate::git::Checkout;
 use crate::machine::Machine;
 use crate::output::{Stream, escape, wrap};
 use crate::powers::{self, Inventory, Kind};
+use crate::resolve::Spelling;
 use crate::workspace::{self, BODY, Form, Location, SkillRoot, Workspace};
 
 /// How many near names a refusal offers.
@@ -59,7 +59,19 @@ pub fn keep_copies(report: &mut Report, typed: &str, body: Option<&Path>) -> Ans
         agent
             .skills
             .retain(|verdict| copies.contains(&verdict.identity));
+        if let Some(unused) = &mut agent.never_used {
+            unused.retain(|skill| agent.skills.iter().any(|kept| kept.name == skill.name));
+        }
     }
+    let is_kept = |file: &PathBuf| copies.contains(&Identity::File(file.clone()));
+    report
+        .copies
+        .retain(|group| group.copies.iter().any(|copy| is_kept(&copy.file)));
+    report.outdated.retain(|stale| {
+        let is_inside =
+            |kept: &Identity| matches!(kept, Identity::File(file) if file.starts_with(&stale.root));
+        copies.iter().any(is_inside)
+    });
     Ok(())
 }
 
@@ -73,6 +85,14 @@ pub fn add_powers(report: &mut Report, machine: &Machine) {
             let Identity::File(file) = &verdict.identity else {
                 continue;
             };
+            if verdict
+                .cause
+                .as_ref()
+                .is_some_and(|cause| cause.kind == CauseKind::Missing)
+            {
+                verdict.powers = Some(Vec::new());
+                continue;
+            }
             let mut inventory =
                 inventory(&workspace, file, verdict.scope == Scope::Plugin, &spelling);
             if agent.facts != &claude_code::AGENT {
@@ -170,15 +190,7 @@ fn unknown(verdicts: &[&Verdict], typed: &str) -> Refusal {
 }
 
 pub fn text(report: &Report) -> String {
-    let mut out = String::new();
-    for row in report.rows() {
-        out += &copy(report, &row);
-    }
-    let invalid: String = report.agents.iter().map(budgets::invalid_files).collect();
-    if !invalid.is_empty() {
-        out += &format!("{}\n{invalid}\n", "These may affect it".bold());
-    }
-    out
+    report.rows().iter().map(|row| copy(report, row)).collect()
 }
 
 /// One copy. Agents of which the same is said share their lines.
@@ -195,7 +207,7 @@ fn copy(report: &Report, row: &Row<'_>) -> String {
     let mut accounts: Vec<(Vec<String>, Concern, Vec<&str>)> = Vec::new();
     for (agent, verdict) in report.agents.iter().zip(&row.verdicts) {
         let Some(verdict) = verdict else { continue };
-        let mut lines = account(verdict, row.first);
+        let mut lines = account(agent, verdict, row.first);
         let mut concern = verdict.concern;
         if !agent.can_start() {
             lines[0] += ", but the agent does not start: see below";
@@ -207,23 +219,9 @@ fn copy(report: &Report, row: &Row<'_>) -> String {
         }
     }
     let width = Stream::Out.width();
-    for (lines, concern, agents) in accounts {
-        let mark = match concern {
-            Concern::Healthy => "✓",
-            Concern::Doubtful => "!",
-            Concern::Lost => "✗",
-            Concern::Unread | Concern::Deliberate => "·",
-        };
-        let heading = format!("{}: {}", format::list(&agents), escape::line(&lines[0]));
-        out += &wrap(
-            &heading,
-            width,
-            &format!("  {} ", concern.paint(mark)),
-            "    ",
-        );
-        for line in &lines[1..] {
-            out += &wrap(&escape::line(line), width, "      ", "        ");
-        }
+    for (mut lines, concern, agents) in accounts {
+        let headline = format!("{}: {}", format::list(&agents), lines.remove(0));
+        out += &Item::new(concern, headline, lines).text();
     }
     let inventories = row
         .verdicts
@@ -247,7 +245,7 @@ fn copy(report: &Report, row: &Row<'_>) -> String {
 }
 
 /// The fate, and then a line for each thing that there is to say of it.
-fn account(verdict: &Verdict, first: &Verdict) -> Vec<String> {
+fn account(agent: &AgentReport, verdict: &Verdict, first: &Verdict) -> Vec<String> {
     let mut fate = verdict.fate.to_owned();
     if verdict.name != first.name && verdict.concern != Concern::Unread {
         fate += &format!(", as `{}`", verdict.name);
@@ -258,6 +256,11 @@ fn account(verdict: &Verdict, first: &Verdict) -> Vec<String> {
         .filter(|_| verdict.path != first.path && verdict.concern != Concern::Unread)
     {
         fate += &format!(", through {path}");
+    }
+    match verdict.cell {
+        "outdated" => fate += ", but out of date: see below",
+        "differs" => fate += ", but unlike another copy: see below",
+        _ => {}
     }
     let mut lines = vec![fate];
     if let Some(listed) = &verdict.listed {
@@ -276,6 +279,18 @@ fn account(verdict: &Verdict, first: &Verdict) -> Vec<String> {
             lines.push(format!("at:   {place}"));
         }
         lines.push(format!("fix:  {}", cause.fix));
+    }
+    if let Some(uses) = &verdict.uses {
+        let mut line = format!("use:  {}", uses.describe());
+        let unused = agent
+            .never_used
+            .iter()
+            .flatten()
+            .find(|skill| skill.name == verdict.name);
+        if let (Some(unused), Some(budget)) = (unused, &agent.budget) {
+            line += &format!(", and {}", unused.advice(budget.unit));
+        }
+        lines.push(line);
     }
     lines
 }

@@ -8,11 +8,10 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NotRequired, TypedDict
 
 import listings
 import sandbox
-from listings import Entry
+from listings import Entry, Row
 from machine import Case, Machine, laid_out
 from sandbox import Launch, Turn
 
@@ -48,14 +47,6 @@ GEMINI_DEFAULTS = {
         {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
     )
 }
-
-
-class Row(TypedDict):
-    """One offered skill, as it is stored."""
-
-    name: str
-    listed: str | None
-    path: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -151,22 +142,28 @@ def copilot_paths(launch: Launch, machine: Machine) -> dict[str, str]:
     return paths
 
 
-def observe(agent: str, case: Case) -> Observation:
-    """Everything that the client offers on this case, built-ins included."""
-    if agent == "gemini":
-        case = case.copy()
-        case["files"] = case["files"] | GEMINI_DEFAULTS
-    with laid_out(case) as machine, sandbox.system_files(machine), sandbox.mock_model() as model:
+def ask(agent: str, machine: Machine) -> Observation:
+    """Everything that the client offers on this machine, built-ins included."""
+    with sandbox.mock_model() as model:
         launch = LAUNCHERS[agent](str(installed(PROGRAMS[agent])), machine, model.url)
         turn = sandbox.first_turn(launch, machine, model)
-        if turn.request is None:
-            return Observation(None, turn)
-        entries = PARSERS[agent](turn.request)
-        paths = copilot_paths(launch, machine) if agent == "copilot" else {}
-        for entry in entries:
-            path = paths.get(entry.name, entry.path)
-            entry.path = path and machine.key(path)
-        return Observation(entries, turn)
+    if turn.request is None:
+        return Observation(None, turn)
+    entries = PARSERS[agent](turn.request)
+    paths = copilot_paths(launch, machine) if agent == "copilot" else {}
+    for entry in entries:
+        path = paths.get(entry.name, entry.path)
+        entry.path = path and machine.key(path)
+    return Observation(entries, turn)
+
+
+def observe(agent: str, case: Case) -> Observation:
+    """The same on a case."""
+    if agent == "gemini":
+        case = case.copy()
+        case["files"] = GEMINI_DEFAULTS | case["files"]
+    with laid_out(case) as machine, sandbox.system_files(machine):
+        return ask(agent, machine)
 
 
 class Client:
@@ -203,8 +200,5 @@ class Client:
                 if self.agent == "claude-code":
                     break
                 continue
-            row: Row = {"name": entry.name, "listed": entry.listed}
-            if entry.path:
-                row["path"] = entry.path
-            rows.append(row)
+            rows.append(entry.row())
         return rows

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypedDict
 
 import sandbox
-from clients import Row
+from listings import Row
 from machine import Case, Machine, laid_out
 
 OFFERED = ("listed", "name-only")

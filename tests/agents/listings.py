@@ -4,6 +4,15 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NotRequired, TypedDict
+
+
+class Row(TypedDict):
+    """One offered skill, as it is stored."""
+
+    name: str
+    listed: str | None
+    path: NotRequired[str]
 
 
 @dataclass
@@ -15,6 +24,12 @@ class Entry:
     path: str | None
     source: str
     """The whole entry as it was sent, which is what a budget pays for."""
+
+    def row(self) -> Row:
+        row: Row = {"name": self.name, "listed": self.listed}
+        if self.path:
+            row["path"] = self.path
+        return row
 
 
 def strings(value: object) -> Iterator[str]:

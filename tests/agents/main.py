@@ -2,9 +2,11 @@
 """Records what real agents offer their model, and compares `skills status` with it. See docs/recording.md."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
+import advice
 import compare
 import generator
 import sandbox
@@ -12,6 +14,7 @@ import store
 from clients import AGENTS, Client
 from machine import Case
 from store import BuiltIn, Recording
+from troubles import TROUBLES
 
 STORED = Path(__file__).resolve().parent
 
@@ -57,8 +60,37 @@ def record_again(agent: str, names: list[str] | None, save: bool) -> int:
         changed += bool(lines)
     print(f"{agent} {old['version']} -> {new['version']}: {len(cases)} cases, {changed} changes", flush=True)
     if save:
-        store.write_recording(STORED, agent, new)
+        keep(agent, old, new)
     return changed
+
+
+def keep(agent: str, old: Recording, new: Recording) -> None:
+    """Of a client that is older than the stored one, only the cases that differ are kept, in a file apart."""
+    numbers = [[int(part) for part in re.findall(r"\d+", recording["version"])] for recording in (new, old)]
+    if numbers[0] >= numbers[1]:
+        store.write_recording(STORED, agent, new)
+        return
+    differing = {}
+    for name, rows in new["cases"].items():
+        if name in old["cases"] and compare.between_recordings(agent, old["cases"][name], rows):
+            differing[name] = rows
+    new["cases"] = differing
+    store.write_recording(STORED, f"older/{agent}-{new['version']}", new)
+
+
+def follow_advice(binary: Path, names: list[str] | None, show: bool) -> int:
+    """Print what went wrong with each trouble, and return with how many something did."""
+    failed = 0
+    for name in names or TROUBLES:
+        print(name, flush=True)
+        try:
+            faults = advice.follow(binary, TROUBLES[name], show)
+        except RuntimeError as error:
+            faults = [str(error)]
+        report(f"{name}: failed", faults)
+        failed += bool(faults)
+    print(f"total: {failed} of {len(names or TROUBLES)} troubles were not mended")
+    return failed
 
 
 def record_generated(agent: str, folder: Path, seeds: range) -> None:
@@ -104,6 +136,10 @@ def arguments() -> argparse.Namespace:
     check = verbs.add_parser("compare", help="compare `BINARY status` with recordings")
     check.add_argument("binary", type=Path)
     check.add_argument("folder", type=Path, nargs="?", default=STORED, help="default: the stored cases")
+    mend = verbs.add_parser("advice", help="run the fixes that `BINARY status` prints, on the real clients")
+    mend.add_argument("binary", type=Path)
+    mend.add_argument("--case", action="append", choices=TROUBLES, metavar="NAME", help="repeatable; default: all")
+    mend.add_argument("--show", action="store_true", help="print each report as a user sees it")
     for verb in (record, mix, check):
         verb.add_argument("--agent", action="append", choices=AGENTS, help="repeatable; default: all")
     for verb in (record, check):
@@ -123,8 +159,10 @@ def require_cases(folder: Path, agents: list[str], names: list[str] | None) -> N
 
 def main() -> int:
     args = arguments()
-    agents = args.agent or list(AGENTS)
     sandbox.enter()
+    if args.verb == "advice":
+        return 1 if follow_advice(args.binary.resolve(), args.case, args.show) else 0
+    agents = args.agent or list(AGENTS)
     if args.verb == "generate":
         if args.folder.resolve().is_relative_to(STORED.parents[1]):
             sys.exit("generated machines belong outside the project")

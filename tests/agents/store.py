@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import TypedDict
 
-from clients import Row
+from listings import Row
 from machine import Case
 
 
@@ -60,9 +60,9 @@ def one_to_a_line(rows: list[Row] | list[BuiltIn] | None) -> str:
     return "[\n" + ",\n".join(f"  {json.dumps(row, ensure_ascii=False)}" for row in rows) + "\n ]"
 
 
-def write_recording(folder: Path, agent: str, recording: Recording) -> None:
+def write_recording(folder: Path, name: str, recording: Recording) -> None:
     """One skill to a line, so that a diff shows which one changed."""
-    cases = [f" {json.dumps(name)}: {one_to_a_line(rows)}" for name, rows in recording["cases"].items()]
+    cases = [f" {json.dumps(case)}: {one_to_a_line(rows)}" for case, rows in recording["cases"].items()]
     lines = [
         "{",
         f'"version": {json.dumps(recording["version"])},',
@@ -71,4 +71,4 @@ def write_recording(folder: Path, agent: str, recording: Recording) -> None:
         ",\n".join(cases),
         "}}",
     ]
-    write(folder / "recorded" / f"{agent}.json", "\n".join(lines))
+    write(folder / "recorded" / f"{name}.json", "\n".join(lines))

@@ -1,8 +1,9 @@
 //! `status` and `lint` against what the real clients offered their model. No client is needed:
 //! docs/recording.md describes the cases in `tests/agents/`, and how to record them again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -111,10 +112,20 @@ impl<'a> Machine<'a> {
         let mut command = std::process::Command::new(BINARY);
         command.args(args).arg("--json").current_dir(self.cwd());
         command.env_clear().env("HOME", &self.home);
+        command.env("PATH", self.home.join("bin"));
         for (name, value) in self.case["env"].as_object().into_iter().flatten() {
             command.env(name, self.fill(text(value)));
         }
         Ran::new(args, command.output().unwrap()).record()
+    }
+
+    /// Puts a program on `PATH`, in a folder that tells its version.
+    fn install(&self, agent: &str, version: &str) {
+        let name = agent.trim_end_matches("-code");
+        let program = self.make_room(&format!("~/{name}/{version}/{name}"));
+        fs::write(&program, "").unwrap();
+        fs::set_permissions(&program, PermissionsExt::from_mode(0o755)).unwrap();
+        std::os::unix::fs::symlink(program, self.make_room(&format!("~/bin/{name}"))).unwrap();
     }
 
     fn status(&self, agent: &str) -> Value {
@@ -262,6 +273,48 @@ fn opencode() {
 #[test]
 fn copilot() {
     assert_agrees("copilot");
+}
+
+/// The cases on which an older client differs in a way that `status` neither follows nor names.
+/// docs/agents.md tells of them.
+const UNTOLD_IN_OLDER_VERSIONS: &[&str] = &[
+    "claude-code-2.1.287 claude-budget-columns-exact",
+    "claude-code-2.1.287 claude-command-files",
+    "claude-code-2.1.287 claude-description-cap",
+    "claude-code-2.1.287 fences",
+    "claude-code-2.1.287 scalars",
+    "claude-code-2.1.333 claude-command-files",
+    "gemini-0.61.0 gemini-reads-by-line",
+    "gemini-0.61.0 other-lines",
+    "gemini-0.61.0 scalars",
+];
+
+#[test]
+fn on_an_older_client_each_difference_is_followed_or_named() {
+    let mut untold = BTreeSet::new();
+    for file in fs::read_dir(stored("recorded/older")).unwrap() {
+        let path = file.unwrap().path();
+        let stem = path.file_stem().unwrap().to_str().unwrap();
+        let (agent, version) = stem.rsplit_once('-').unwrap();
+        let (recording, cases) = (read_json(&path), cases(agent));
+        for (name, rows) in recording["cases"].as_object().unwrap() {
+            let Some(case) = cases.get(name) else {
+                continue;
+            };
+            let machine = Machine::lay_out(case);
+            machine.install(agent, version);
+            let is_named = || {
+                machine
+                    .status(agent)
+                    .to_string()
+                    .contains("does not follow")
+            };
+            if difference(agent, &machine, rows).is_some() && !is_named() {
+                untold.insert(format!("{stem} {name}"));
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(untold), UNTOLD_IN_OLDER_VERSIONS);
 }
 
 #[test]

@@ -1,5 +1,10 @@
 //! `status` and `why` as a user meets them. `recorded.rs` holds their answers to the real clients'.
 
+mod installed;
+
+use std::fs::File;
+use std::time::{Duration, SystemTime};
+
 use serde_json::Value;
 
 use crate::support::{
@@ -24,6 +29,12 @@ fn verdicts(project: &Project, agent: &str, name: &str) -> Vec<Value> {
         .filter(|skill| skill["name"] == name)
         .cloned()
         .collect()
+}
+
+fn backdate(project: &Project, path: &str) {
+    let file = File::options().write(true).open(project.root.join(path));
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000);
+    file.unwrap().set_modified(time).unwrap();
 }
 
 /// A team on several agents, with one trouble of each kind.
@@ -53,6 +64,9 @@ fn troubled() -> Project {
     ]);
     for name in ["format", "lint", "test"] {
         project.write(format!(".agents/skills/{name}/SKILL.md"), skill(name, ""));
+    }
+    for base in [".", "../home"] {
+        backdate(&project, &format!("{base}/.claude/skills/deploy/SKILL.md"));
     }
     project
 }

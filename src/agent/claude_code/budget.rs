@@ -1,14 +1,12 @@
 //! The room that Claude Code gives the listing, and who gets it.
 
 use std::cmp::Ordering;
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::listing;
 use super::settings::Settings;
-use super::state::State;
 use crate::agent::setup::{Budget, Fit, Fitted, Offer, Usage, listing_order, spend};
 use crate::agent::{Cause, CauseKind, Place};
 
@@ -111,11 +109,12 @@ pub struct ColumnBudget {
     model: Option<String>,
     /// The setting that gave the limit.
     set_at: Place,
-    state_file: Option<PathBuf>,
+    /// How much each skill has been used.
+    scores: HashMap<String, f64>,
 }
 
 impl ColumnBudget {
-    pub fn new(named: Option<&str>, settings: &Settings<'_>, state_file: Option<PathBuf>) -> Self {
+    pub fn new(named: Option<&str>, settings: &Settings<'_>, scores: HashMap<String, f64>) -> Self {
         let model = model(named, settings);
         let set_fraction = settings.get("skillListingBudgetFraction");
         let fraction = set_fraction.and_then(|(_, value)| value.number());
@@ -136,7 +135,7 @@ impl ColumnBudget {
             longest_text: longest.map_or(listing::CUT, |longest| longest as usize),
             model: model.map(str::to_owned),
             set_at,
-            state_file,
+            scores,
         }
     }
 
@@ -216,14 +215,10 @@ impl Budget for ColumnBudget {
         let needed: usize = lines.iter().map(|line| line.bare + line.text).sum();
         let needed = needed.saturating_sub("\n".len());
 
-        let state = State::open(self.state_file.as_deref());
-        if let Some(state) = &state
-            && needed > self.limit
-        {
-            let scores = state.usage_scores();
+        if needed > self.limit {
             let scores: Vec<f64> = offers
                 .iter()
-                .map(|offer| *scores.get(offer.name).unwrap_or(&0.0))
+                .map(|offer| *self.scores.get(offer.name).unwrap_or(&0.0))
                 .collect();
             ranking.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         }
@@ -245,6 +240,7 @@ impl Budget for ColumnBudget {
         );
         Fitted {
             fits,
+            costs: lines.iter().map(|line| line.bare + line.text).collect(),
             usage: Usage {
                 limit: self.limit,
                 needed,
@@ -252,7 +248,6 @@ impl Budget for ColumnBudget {
                 model: self.model.clone(),
             },
             cause: cause.at(self.set_at.clone()),
-            invalid_files: state.and_then(|state| state.damage()).into_iter().collect(),
         }
     }
 }

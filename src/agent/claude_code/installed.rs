@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::manifest;
 use super::marketplace::{Entry, Marketplace};
 use super::settings::Settings;
 use super::state::{self, State};
+use super::{FOLDER, manifest, policy, updates};
+use crate::agent::install::{Install, command};
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type, last_value};
 use crate::agent::setup::{Blocked, Scope, Selector, Setup, SkillSource, Switch};
 use crate::agent::{BODY, Cause, CauseKind, Place, Plugin};
@@ -17,7 +18,9 @@ use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
 
 /// The marketplace that a plugin in a skills folder is taken to be of.
-const SKILLS_FOLDER_MARKETPLACE: &str = "skills-dir";
+const SKILLS_FOLDER_MARKETPLACE: &str = policy::SKILLS_FOLDER;
+/// How many renames of one plugin are followed, which also ends a loop of them.
+const MOST_RENAMES: usize = 16;
 const SCOPES: Type = Type::OneOf(&["managed", "user", "project", "local"]);
 
 /// Works out the plugins of one machine.
@@ -30,11 +33,15 @@ pub struct Plugins<'a> {
 }
 
 /// One plugin whose files were found.
-struct Installed {
+pub struct Installed {
+    /// `name@marketplace`.
+    id: String,
     /// What its marketplace calls it.
     name: String,
     plugin: Plugin,
     blocked: Option<Blocked>,
+    /// Set if it is read from the cache, and its marketplace holds its files too.
+    install: Option<Install>,
 }
 
 /// A marketplace that the user has added.
@@ -44,6 +51,8 @@ struct Known {
     is_live: bool,
     /// Set if only the project names it, and the project is not known to be trusted.
     doubt: Option<Cause>,
+    /// What the managed settings hold against it.
+    ban: Option<Blocked>,
 }
 
 impl<'a> Plugins<'a> {
@@ -56,45 +65,21 @@ impl<'a> Plugins<'a> {
         }
     }
 
-    /// Every plugin's commands and then every plugin's skills, which is their precedence. What
-    /// cannot be used is noted in `setup`.
-    pub fn read(&self, skills_folders: &[SkillSource], setup: &mut Setup) -> Vec<SkillSource> {
+    /// Those whose files were found. What cannot be used is noted in `setup`.
+    pub fn read(&self, skills_folders: &[SkillSource], setup: &mut Setup) -> Vec<Installed> {
         let mut plugins = self.of_marketplaces(setup);
         for source in skills_folders {
             plugins.extend(self.in_skills_folder(source, &mut setup.switches));
         }
         block_those_that_lack_another(&mut plugins);
-
-        let mut commands = Vec::new();
-        let mut skills = Vec::new();
-        for Installed {
-            plugin, blocked, ..
-        } in plugins
-        {
-            if let Some(Blocked::Broken(cause)) = &blocked {
-                setup.invalid_files.push(cause.clone());
-            }
-            let of_plugin = SkillSource {
-                plugin: Some(plugin.name.clone()),
-                confined_to: Disk.real_path(&plugin.bounds).ok(),
-                blocked,
-                ..SkillSource::skills("", Scope::Plugin)
-            };
-            for (list, places) in [
-                (&mut commands, plugin.prompts(&Disk, "commands")),
-                (&mut skills, plugin.skills()),
-            ] {
-                for (path, holds) in places {
-                    list.push(SkillSource {
-                        path,
-                        holds,
-                        ..of_plugin.clone()
-                    });
-                }
+        for plugin in &mut plugins {
+            match &plugin.blocked {
+                Some(Blocked::Broken(cause)) => setup.invalid_files.push(cause.clone()),
+                Some(_) => {}
+                None => setup.installs.extend(plugin.install.take()),
             }
         }
-        commands.append(&mut skills);
-        commands
+        plugins
     }
 
     fn of_marketplaces(&self, setup: &mut Setup) -> Vec<Installed> {
@@ -114,7 +99,8 @@ impl<'a> Plugins<'a> {
 
         let mut marketplaces = HashMap::new();
         let mut plugins = Vec::new();
-        for id in self.ids(records.as_ref()) {
+        let ids = self.ids(records.as_ref());
+        for &id in &ids {
             let Some((name, market)) = id.split_once('@') else {
                 continue;
             };
@@ -124,8 +110,16 @@ impl<'a> Plugins<'a> {
             let known = marketplaces
                 .entry(market)
                 .or_insert_with(|| self.marketplace(market, added.as_ref()));
-            let cached = records.as_ref().and_then(|file| self.cached_copy(file, id));
-            match self.plugin(id, name, known.as_ref(), cached) {
+            let name = known.as_ref().map_or(name, |known| known.renamed(name));
+            let current = format!("{name}@{market}");
+            let is_met = plugins.iter().any(|met: &Installed| met.id == current);
+            if current != id && (is_met || ids.contains(&&*current)) {
+                continue;
+            }
+            let record = records
+                .as_ref()
+                .and_then(|file| self.record(file, &current));
+            match self.plugin(id, &current, known.as_ref(), record) {
                 Ok(plugin) => plugins.push(plugin),
                 Err(cause) if self.is_enabled(id) => setup.invalid_files.push(cause),
                 Err(_) => {}
@@ -152,14 +146,17 @@ impl<'a> Plugins<'a> {
             .collect()
     }
 
-    /// It is an error only if there are no files to speak of.
+    /// It is an error only if there are no files to speak of. The settings know it as `id`, which
+    /// its marketplace may have renamed to `current`.
     fn plugin(
         &self,
         id: &str,
-        name: &str,
+        current: &str,
         known: Option<&Known>,
-        cached: Option<PathBuf>,
+        record: Option<&Node>,
     ) -> Result<Installed, Cause> {
+        let name = current.split('@').next().unwrap_or(current);
+        let cached = record.and_then(|record| Some(record.get("installPath")?.string()?.into()));
         let entry = self.entry(id, name, known);
         let source = entry.clone().and_then(|entry| entry.folder());
         let live = match (&source, known) {
@@ -170,20 +167,28 @@ impl<'a> Plugins<'a> {
         let live_in = live_in.map(|entry| entry.marketplace.root.clone());
         let Some(root) = live.or(cached).filter(|root| root.is_dir()) else {
             source?;
-            let fix = format!("Run `claude plugin install {id}`.");
+            let fix = run(&["install", current]);
             return Err(self.broken(
                 id,
                 "is not installed for this project, or its files are gone",
                 fix,
             ));
         };
-        let (mut plugin, fault) = manifest::load(&Disk, &root, entry.ok());
+        let (mut plugin, fault) = manifest::load(&Disk, &root, entry.clone().ok());
+        let install = match (record, &source, entry) {
+            (Some(record), Ok(Some(folder)), Ok(entry)) if live_in.is_none() => {
+                Some(updates::install(current, record, &plugin, folder, entry))
+            }
+            _ => None,
+        };
         plugin.bounds = live_in.unwrap_or(root);
         if plugin.manifest.is_none() {
             plugin.name = name.to_owned();
         }
         let blocked = if !self.is_enabled(id) {
             Some(Blocked::Disabled(self.why_not_enabled(id)))
+        } else if let Some(ban) = known.and_then(|known| known.ban.clone()) {
+            Some(ban)
         } else if let Some(fault) = source.err().or(fault) {
             Some(Blocked::Broken(fault))
         } else {
@@ -192,9 +197,11 @@ impl<'a> Plugins<'a> {
                 .map(Blocked::Uncertain)
         };
         Ok(Installed {
+            id: current.to_owned(),
             name: name.to_owned(),
             plugin,
             blocked,
+            install,
         })
     }
 
@@ -205,7 +212,7 @@ impl<'a> Plugins<'a> {
         known: Option<&'k Known>,
     ) -> Result<Entry<'k>, Cause> {
         let Some(known) = known else {
-            let fix = "Add the marketplace with `claude plugin marketplace add`.";
+            let fix = "Add that marketplace under /plugin in Claude Code, or remove the line.";
             return Err(self.broken(id, "comes from a marketplace that has not been added", fix));
         };
         let catalogue = known.catalogue.as_ref().map_err(Cause::clone)?;
@@ -220,7 +227,7 @@ impl<'a> Plugins<'a> {
     }
 
     /// The first record that holds here decides, whatever else is in the cache.
-    fn cached_copy(&self, records: &SettingsFile, id: &str) -> Option<PathBuf> {
+    fn record<'f>(&self, records: &'f SettingsFile, id: &str) -> Option<&'f Node> {
         for record in records.get(&["plugins", id])?.items() {
             let project = record
                 .get("projectPath")
@@ -233,7 +240,7 @@ impl<'a> Plugins<'a> {
                 _ => true,
             };
             if is_for_here {
-                return Some(record.get("installPath")?.string()?.into());
+                return Some(record);
             }
         }
         None
@@ -247,9 +254,10 @@ impl<'a> Plugins<'a> {
             let kind = file.string(&[name, "source", "source"]);
             let is_live = matches!(kind, Some("directory" | "file"));
             return Some(Known {
-                catalogue: catalogue(Path::new(location)),
+                catalogue: catalogue(name, Path::new(location), is_live),
                 is_live,
                 doubt: None,
+                ban: policy::ban(self.settings, file.get(&[name, "source"])),
             });
         }
         for (file, is_of_project) in self.settings.with_origins().rev() {
@@ -264,9 +272,10 @@ impl<'a> Plugins<'a> {
                     None
                 };
                 return Some(Known {
-                    catalogue: catalogue(&root),
+                    catalogue: catalogue(name, &root, true),
                     is_live: true,
                     doubt,
+                    ban: policy::ban(self.settings, Some(source)),
                 });
             }
         }
@@ -286,12 +295,21 @@ impl<'a> Plugins<'a> {
             plugin.skill_places.retain(|place| *place != root);
             let name = plugin.name.clone();
             let id = format!("{name}@{SKILLS_FOLDER_MARKETPLACE}");
+            let is_off_by_default = plugin
+                .values(&["defaultEnabled"])
+                .any(|(_, value)| value.boolean() == Some(false));
             let blocked = if self.switch(&id).is_some() && !self.is_enabled(&id) {
                 let cause = self.why_not_enabled(&id);
                 let body = Disk.real_path(&root.join(BODY)).unwrap_or_default();
                 switches.push(Switch::off(Selector::File(body), cause.clone()));
                 Some(Blocked::Disabled(cause))
-            } else if let Some(fault) = fault {
+            } else if is_off_by_default && !self.is_enabled(&id) {
+                let reason = "its plugin sets `defaultEnabled` to false";
+                let cause = Cause::new(CauseKind::Setting, reason, run(&["enable", &id]));
+                Some(Blocked::Disabled(cause.in_file(manifest::path(&root))))
+            } else if let Some(ban) = policy::ban(self.settings, None) {
+                Some(ban)
+            } else if let Some(fault) = fault.or_else(|| self.out_of_reach(source, &root)) {
                 Some(Blocked::Broken(fault))
             } else if source.scope == Scope::Project {
                 self.doubt(Place::in_file(manifest::path(&root), None))
@@ -300,12 +318,26 @@ impl<'a> Plugins<'a> {
                 None
             };
             plugins.push(Installed {
+                id,
                 name,
                 plugin,
                 blocked,
+                install: None,
             });
         }
         plugins
+    }
+
+    /// Skills are read from the folders above the working directory too, but plugins are not.
+    fn out_of_reach(&self, source: &SkillSource, root: &Path) -> Option<Cause> {
+        let cwd = &self.machine.cwd;
+        if source.scope != Scope::Project || source.path.starts_with(cwd.join(FOLDER)) {
+            return None;
+        }
+        let start = paths::show_from(source.path.ancestors().nth(2)?, cwd);
+        let reason = "a plugin among a project's skills loads only where its .claude folder is";
+        let fix = format!("Start Claude Code in {start}.");
+        Some(Cause::new(CauseKind::BrokenPlugin, reason, fix).in_file(manifest::path(root)))
     }
 
     fn switch(&self, id: &str) -> Option<(&SettingsFile, &Node)> {
@@ -324,7 +356,7 @@ impl<'a> Plugins<'a> {
             }
             None => {
                 let reason = "no settings file that is read here enables its plugin";
-                let fix = format!("Run `claude plugin enable {id}`.");
+                let fix = run(&["enable", id]);
                 Cause::new(CauseKind::Setting, reason, fix).at(Place::Nowhere)
             }
         }
@@ -365,6 +397,73 @@ impl<'a> Plugins<'a> {
     }
 }
 
+impl Known {
+    /// What the marketplace now calls a plugin.
+    fn renamed<'k>(&'k self, mut name: &'k str) -> &'k str {
+        let Ok(catalogue) = &self.catalogue else {
+            return name;
+        };
+        for _ in 0..MOST_RENAMES {
+            match catalogue.file.string(&["renames", name]) {
+                Some(next) if catalogue.entry(name).is_none() => name = next,
+                _ => break,
+            }
+        }
+        name
+    }
+}
+
+/// Every plugin's commands and then every plugin's skills, which is their precedence.
+pub fn sources(plugins: &[Installed]) -> Vec<SkillSource> {
+    let mut commands = Vec::new();
+    let mut skills = Vec::new();
+    for Installed {
+        plugin, blocked, ..
+    } in plugins
+    {
+        let of_plugin = SkillSource {
+            plugin: Some(plugin.name.clone()),
+            confined_to: Disk.real_path(&plugin.bounds).ok(),
+            blocked: blocked.clone(),
+            ..SkillSource::skills("", Scope::Plugin)
+        };
+        for (list, places) in [
+            (&mut commands, plugin.prompts(&Disk, "commands")),
+            (&mut skills, plugin.skills()),
+        ] {
+            for (path, holds) in places {
+                list.push(SkillSource {
+                    path,
+                    holds,
+                    ..of_plugin.clone()
+                });
+            }
+        }
+    }
+    commands.append(&mut skills);
+    commands
+}
+
+pub fn loaded(plugins: &[Installed]) -> Vec<&Plugin> {
+    let loaded = plugins.iter().filter(|plugin| plugin.blocked.is_none());
+    loaded.map(|installed| &installed.plugin).collect()
+}
+
+/// The command that switches each loaded plugin off, by its name.
+pub fn off_switches(plugins: &[Installed]) -> HashMap<String, String> {
+    let mut switches = HashMap::new();
+    for installed in plugins.iter().filter(|plugin| plugin.blocked.is_none()) {
+        let disable = command(&["claude", "plugin", "disable", &installed.id]);
+        switches.insert(installed.plugin.name.clone(), disable);
+    }
+    switches
+}
+
+/// A fix that is one `claude plugin` command.
+fn run(words: &[&str]) -> String {
+    format!("Run {}.", command(&[&["claude", "plugin"], words].concat()))
+}
+
 fn read_list(
     path: PathBuf,
     check: fn(&SettingsFile) -> Result<(), Cause>,
@@ -394,10 +493,14 @@ fn check_marketplaces(file: &SettingsFile) -> Result<(), Cause> {
     Ok(())
 }
 
-fn catalogue(root: &Path) -> Result<Marketplace, Cause> {
+fn catalogue(name: &str, root: &Path, is_live: bool) -> Result<Marketplace, Cause> {
     Marketplace::read(&Disk, root)?.ok_or_else(|| {
         let reason = "it is missing, so none of that marketplace's plugins is loaded";
-        let fix = "Run `claude plugin marketplace update`.";
+        let fix = if is_live {
+            "Put the folder back, or add the marketplace again from where it is now.".into()
+        } else {
+            run(&["marketplace", "update", name])
+        };
         Cause::new(CauseKind::InvalidFile, reason, fix).in_file(Marketplace::path(root))
     })
 }

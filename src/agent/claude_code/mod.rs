@@ -1,6 +1,7 @@
 //! Claude Code, as observed in 2.1.358.
 
 pub mod budget;
+mod changes;
 pub mod commands;
 pub mod firing;
 pub mod globs;
@@ -11,11 +12,13 @@ pub mod inline_shell;
 mod installed;
 pub mod invocation;
 pub mod listing;
+mod main_agent;
 pub mod manifest;
 pub mod marketplace;
 pub mod plugin;
 pub mod plugin_hooks;
 pub mod plugin_parts;
+mod policy;
 pub mod probes;
 pub mod schema;
 pub mod settings;
@@ -26,6 +29,7 @@ pub mod stray_manifests;
 pub mod subagents;
 pub mod template;
 pub mod transcript;
+mod updates;
 pub mod variables;
 
 use std::path::PathBuf;
@@ -51,6 +55,11 @@ pub static AGENT: Agent = Agent {
     summary: "What Claude Code 2.1.358 does with a skill",
     client: Some(Client {
         version: "2.1.358",
+        oldest_recorded: "2.1.287",
+        much_newer: "2.1.383",
+        changes: &changes::CHANGES,
+        package: "@anthropic-ai/claude-code",
+        updates: None,
         program: "claude",
         user_folder,
         setup: setup::read,

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use super::budget::{BUILT_IN, BuiltInKind, ColumnBudget};
 use super::installed::Plugins;
 use super::settings::Settings;
-use super::state;
+use super::state::{self, State};
+use super::{installed, main_agent};
 use crate::agent::Cause;
 use crate::agent::settings_file::{SettingsFile, last_value};
 use crate::agent::setup::{
-    Content, Effect, Scope, Selector, Setup, SkillSource, Switch, system_folder, up_to_checkout,
+    Content, Effect, Scope, Selector, Setup, SkillSource, Switch, UseRecord, main_checkout,
+    system_folder, up_to_checkout,
 };
-use crate::fs::paths;
-use crate::git;
 use crate::machine::Machine;
 use crate::syntax::yaml::Node;
 
@@ -39,10 +39,14 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
     let skills = own_sources("skills", &settings, &project, &managed);
     let commands = own_sources("commands", &settings, &project, &managed);
     let plugins = Plugins::new(machine, &settings, project.root()).read(&skills, &mut setup);
+    let no_managed = settings.switched_on("CLAUDE_CODE_DISABLE_POLICY_SKILLS", "switches it off");
     // Each folder of skills is sorted by itself, and the user's and the project's commands together.
     let mut sources = Vec::new();
     for source in skills {
-        sources.push(source.in_group(sources.len()));
+        let off = no_managed
+            .as_ref()
+            .filter(|_| source.scope == Scope::Managed);
+        sources.push(source.disabled_by(off).in_group(sources.len()));
     }
     let group = sources.len();
     for source in commands {
@@ -52,7 +56,7 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
                 .in_group(group),
         );
     }
-    for source in plugins {
+    for source in installed::sources(&plugins) {
         sources.push(source.in_group(sources.len()));
     }
     for source in sources {
@@ -62,16 +66,44 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
     add_built_ins(&settings, &mut setup.sources);
 
     setup.switches.splice(0..0, switches(&settings.files));
-    setup.budget = Some(Box::new(ColumnBudget::new(
-        model,
-        &settings,
-        state::path(machine),
-    )));
+    // Among subagents, the project's beat the user's.
+    let mut subagents = own_sources("agents", &settings, &project, &managed);
+    subagents.sort_by_key(|source| source.scope == Scope::User);
+    let subagents: Vec<PathBuf> = subagents.into_iter().map(|source| source.path).collect();
+    let no_tool = main_agent::lacks_skill_tool(&settings, &subagents, &installed::loaded(&plugins));
+    let no_listing = settings.switched_on(
+        "CLAUDE_CODE_DISABLE_ATTACHMENTS",
+        "keeps the listing from the model",
+    );
+    let hidden = no_tool.into_iter().chain(no_listing);
+    setup.switches.extend(hidden.map(Switch::hide_all));
+    let simple = settings.switched_on("CLAUDE_CODE_SIMPLE", "keeps skills from loading");
+    let simple = simple.map(|cause| Switch::off(Selector::All, cause));
+    setup.switches.extend(simple);
+
+    let state = State::open(state::path(machine).as_deref());
+    let damage = state.as_ref().and_then(State::damage);
+    let uses = state
+        .filter(|_| damage.is_none())
+        .and_then(|state| state.uses());
+    setup.invalid_files.extend(damage);
+    let scores = uses.as_ref().map(state::scores).unwrap_or_default();
+    setup.budget = Some(Box::new(ColumnBudget::new(model, &settings, scores)));
+    setup.uses = uses.map(|by_name| UseRecord {
+        by_name,
+        plugin_switches: installed::off_switches(&plugins),
+        skill_switch,
+    });
     setup.blind_spots = Some(
         "Claude Code: skills, built-ins and settings that come with an account; flags such as \
          --plugin-dir and --settings; a bad value under a rarely used settings key.",
     );
     setup
+}
+
+fn skill_switch(name: &str) -> String {
+    let name = serde_json::Value::from(name);
+    format!("`{name}: \"off\"` under `skillOverrides` in settings.json")
 }
 
 impl<'a> Project<'a> {
@@ -111,17 +143,6 @@ impl<'a> Project<'a> {
         }
         found
     }
-}
-
-/// The checkout that the worktree at `top` was made from.
-fn main_checkout(top: &Path) -> Option<PathBuf> {
-    let common = paths::join(top, &git::common_folder(top)?);
-    Some(
-        common
-            .parent()
-            .filter(|_| common.ends_with(".git"))?
-            .to_owned(),
-    )
 }
 
 /// The folders called `name`, in order of precedence: the user's beats the project's.
@@ -193,11 +214,7 @@ fn switches(files: &[SettingsFile]) -> Vec<Switch> {
         for rule in file.list(&["permissions", "deny"]) {
             if matches!(rule.string(), Some("Skill" | "Skill(*)")) {
                 let cause = file.setting(rule, "the Skill tool is denied", "Remove that rule.");
-                switches.push(Switch {
-                    selects: Selector::All,
-                    effect: Effect::Hidden,
-                    cause,
-                });
+                switches.push(Switch::hide_all(cause));
             }
         }
     }

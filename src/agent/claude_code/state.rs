@@ -8,11 +8,13 @@ use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Deserializer;
 
+use crate::agent::setup::Uses;
 use crate::agent::{Cause, CauseKind};
 use crate::fs::paths;
 use crate::machine::Machine;
@@ -56,6 +58,19 @@ pub fn path(machine: &Machine) -> Option<PathBuf> {
     Some(folder.join(".claude.json"))
 }
 
+/// How much each skill has been used, with recent uses weighing more.
+pub fn scores(uses: &HashMap<String, Uses>) -> HashMap<String, f64> {
+    let now = Timestamp::now().as_millisecond();
+    let mut scores = HashMap::new();
+    for (name, Uses { count, last }) in uses {
+        let age = now - last.map_or(0, |last| last.as_millisecond());
+        let days = age as f64 / MILLISECONDS_A_DAY;
+        let weight = libm::exp2(-days / HALF_LIFE_DAYS).max(LEAST_WEIGHT);
+        scores.insert(name.clone(), *count as f64 * weight);
+    }
+    scores
+}
+
 impl State {
     /// `None` if it is absent or cannot be read. It may be past the limit of other files.
     pub fn open(path: Option<&Path>) -> Option<Self> {
@@ -87,17 +102,19 @@ impl State {
         Some(Cause::new(CauseKind::CannotStart, reason, fix).in_file(&self.path))
     }
 
-    /// How much each skill has been used, with recent uses weighing more.
-    pub fn usage_scores(&self) -> HashMap<String, f64> {
-        let now = jiff::Timestamp::now().as_millisecond() as f64;
-        let usage: HashMap<String, SkillUsage> = self.value_of("skillUsage").unwrap_or_default();
-        let mut scores = HashMap::new();
-        for (name, usage) in usage {
-            let days = (now - usage.last_used_at) / MILLISECONDS_A_DAY;
-            let weight = libm::exp2(-days / HALF_LIFE_DAYS).max(LEAST_WEIGHT);
-            scores.insert(name, usage.usage_count * weight);
-        }
-        scores
+    /// By name, over all projects. `None` if the record has a shape that we do not know.
+    pub fn uses(&self) -> Option<HashMap<String, Uses>> {
+        // The key is written at the first use.
+        let Some(record) = self.value_of::<serde_json::Value>("skillUsage") else {
+            return Some(HashMap::new());
+        };
+        let record: HashMap<String, SkillUsage> = serde_json::from_value(record).ok()?;
+        let uses = record.into_iter().map(|(name, usage)| {
+            let count = usage.usage_count as usize;
+            let last = Timestamp::from_millisecond(usage.last_used_at as i64).ok();
+            (name, Uses { count, last })
+        });
+        Some(uses.collect())
     }
 
     pub fn trusts(&self, folder: &Path) -> bool {

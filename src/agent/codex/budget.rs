@@ -1,10 +1,10 @@
 //! How Codex fits its listing into a share of the model's context.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::agent::settings_file::{SettingsFile, last_value};
-use crate::agent::setup::{Budget, Fit, Fitted, Offer, Usage, listing_order, spend};
+use crate::agent::setup::{Budget, Fit, Fitted, Offer, Scope, Usage, listing_order, spend};
 use crate::agent::{BODY, Cause, CauseKind, Place};
 
 /// Each built-in skill, with the length of its description.
@@ -75,8 +75,10 @@ fn count_setting(config: &[SettingsFile], keys: &[&str]) -> Option<usize> {
 impl Budget for TokenBudget {
     fn fit(&self, offers: &[Offer<'_>]) -> Fitted {
         let order = listing_order(offers, str::cmp);
-        let mut lines: Vec<Line> = offers.iter().map(Line::of).collect();
-        let table = table_tokens(offers);
+        let roots = roots(offers);
+        let lines = offers.iter().zip(&roots);
+        let mut lines: Vec<Line> = lines.map(|(offer, root)| Line::of(offer, root)).collect();
+        let table = table_tokens(offers, &roots);
         let needed = lines
             .iter()
             .map(|line| line.tokens(line.description.len()))
@@ -111,6 +113,7 @@ impl Budget for TokenBudget {
         );
         Fitted {
             fits,
+            costs: Vec::new(),
             usage: Usage {
                 limit: self.limit,
                 needed: table + needed,
@@ -118,19 +121,15 @@ impl Budget for TokenBudget {
                 model: self.model.clone(),
             },
             cause: cause.at(Place::Nowhere),
-            invalid_files: Vec::new(),
         }
     }
 }
 
 impl Line {
-    fn of(offer: &Offer<'_>) -> Self {
+    fn of(offer: &Offer<'_>, root: &Path) -> Self {
         let (path_bytes, description) = match offer.description {
             Some(text) => {
-                let below = offer
-                    .path
-                    .strip_prefix(&offer.source.path)
-                    .unwrap_or(offer.path);
+                let below = offer.path.strip_prefix(root).unwrap_or(offer.path);
                 (below.as_os_str().len(), cut(text))
             }
             None => {
@@ -189,9 +188,34 @@ fn deal_out(mut room: usize, order: &[usize], lines: &mut [Line]) {
     }
 }
 
+/// The folder that each path is given from. The plugins that have one skill each share their
+/// marketplace's folder in the cache.
+fn roots<'a>(offers: &[Offer<'a>]) -> Vec<&'a Path> {
+    let mut counts: HashMap<Option<&str>, usize> = HashMap::new();
+    for offer in offers {
+        *counts.entry(offer.source.plugin.as_deref()).or_default() += 1;
+    }
+    let root = |offer: &Offer<'a>| {
+        let source = offer.source;
+        let is_alone = source.scope == Scope::Plugin && counts[&source.plugin.as_deref()] == 1;
+        let is_marketplace = |folder: &&Path| {
+            is_alone
+                && folder
+                    .parent()
+                    .is_some_and(|cache| cache.ends_with("plugins/cache"))
+        };
+        source
+            .path
+            .ancestors()
+            .find(is_marketplace)
+            .unwrap_or(&source.path)
+    };
+    offers.iter().map(root).collect()
+}
+
 /// The cost of the lines ``- `rN` = `FOLDER` ``, one for each folder that has a skill.
-fn table_tokens(offers: &[Offer<'_>]) -> usize {
-    let folders: BTreeSet<&Path> = offers.iter().map(|offer| &*offer.source.path).collect();
+fn table_tokens(offers: &[Offer<'_>], roots: &[&Path]) -> usize {
+    let folders: BTreeSet<&Path> = roots.iter().copied().collect();
     let line_bytes = "- `r0` = ``\n".len();
     let bytes: usize = folders
         .iter()

@@ -1,6 +1,7 @@
 //! Codex, as observed in 0.177.3.
 
 mod budget;
+mod installed;
 pub mod plugin;
 mod setup;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 
 pub use self::budget::LONGEST_DESCRIPTION;
 use super::keys::{Holds, key};
+use super::release::{Change, is_past_budget};
 use super::{
     Agent, BodyAtTop, Cause, CauseKind, Clash, Client, Fields, LOSES, Layout, NameFormat, Names,
     Place, RepeatedKeys, SHARED_FOLDER, Source, Tolerance, dot_folder,
@@ -24,6 +26,11 @@ pub static AGENT: Agent = Agent {
     summary: "What Codex 0.177.3 does with a skill",
     client: Some(Client {
         version: "0.177.3",
+        oldest_recorded: "0.160.0",
+        much_newer: "0.185.0",
+        changes: &[LISTS_DESCRIPTIONS, SHORTER_BUILT_INS],
+        package: "@openai/codex",
+        updates: None,
         program: "codex",
         user_folder: setup::user_folder,
         setup: setup::read,
@@ -77,6 +84,23 @@ pub static AGENT: Agent = Agent {
          agents/openai.yaml.",
     ),
     expands_body: false,
+};
+
+const LISTS_DESCRIPTIONS: Change = Change {
+    last_old: "0.172.0",
+    first_new: "0.177.3",
+    before: "lists descriptions by default",
+    is_followed: true,
+    affects: |skill| skill.is_offered || is_past_budget(skill),
+};
+/// The newest version that was seen to ignore `omit_skill_descriptions = true`.
+const LAST_WITHOUT_OMITTING: &str = "0.160.0";
+const SHORTER_BUILT_INS: Change = Change {
+    last_old: "0.160.0",
+    first_new: "0.172.0",
+    before: "has a shorter built-in skill, and so more room in the listing",
+    is_followed: false,
+    affects: is_past_budget,
 };
 
 /// The folder, in the user's `skills`, into which Codex writes its built-in skills.

@@ -3,23 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::budget::{BUILT_IN, TokenBudget};
-use super::{AGENT, BUILT_IN_FOLDER};
+use super::{AGENT, BUILT_IN_FOLDER, LAST_WITHOUT_OMITTING, LISTS_DESCRIPTIONS, installed};
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type, last_value};
 use crate::agent::setup::{
-    Effect, Scope, Selector, Setup, SkillSource, Switch, system_folder, up_to_marker,
+    Effect, Scope, Selector, Setup, SkillSource, Switch, main_checkout, system_folder, up_to_marker,
 };
-use crate::agent::{Cause, CauseKind, Place, SHARED_FOLDER};
-use crate::fs::{Disk, Files};
+use crate::agent::{Cause, CauseKind, Place, SHARED_FOLDER, release};
+use crate::fs::{Disk, Files, paths};
 use crate::machine::Machine;
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
 
-/// The manifests that give their name to every skill below them.
-const PLUGIN_MANIFESTS: [&str; 3] = [
-    ".codex-plugin/plugin.json",
-    ".claude-plugin/plugin.json",
-    ".cursor-plugin/plugin.json",
-];
+/// The user's skills and those of plugins are sorted together in the listing.
+pub const USER_GROUP: usize = 3;
 
 pub fn user_folder(machine: &Machine) -> Option<PathBuf> {
     machine
@@ -40,6 +36,12 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
         .chain(user_path.clone())
     {
         config.extend(read_config(path, &mut setup));
+    }
+    // In a project's config the key is ignored.
+    if let Some((file, profile)) = last_value(&config, &["profile"]) {
+        let cause = file.invalid(profile, "`profile` is no longer a setting");
+        let fix = "Remove that line, and give --profile when you start Codex.";
+        setup.invalid_files.push(cause.fixed_by(fix));
     }
     let folders = project_folders(&machine.cwd, &config);
     if is_trusted(&folders, &config) {
@@ -65,7 +67,7 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
         .sources
         .push(SkillSource::skills(system.join("skills"), Scope::Managed).in_group(1));
     let user_skills: Vec<PathBuf> = [
-        user.map(|user| user.join("skills")),
+        user.as_ref().map(|user| user.join("skills")),
         machine.in_home(SHARED_FOLDER),
     ]
     .into_iter()
@@ -84,11 +86,14 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
     for path in user_skills {
         setup
             .sources
-            .push(SkillSource::skills(path, Scope::User).in_group(3));
+            .push(SkillSource::skills(path, Scope::User).in_group(USER_GROUP));
+    }
+    if let Some(user) = &user {
+        installed::add(machine, user, &config, &mut setup);
     }
     setup.prefix = Some(plugin_name);
 
-    let usual = usual_listing(&config);
+    let usual = usual_listing(machine, &config);
     setup.switches.push(usual.clone());
     // Only the user's own file can switch a skill off.
     if let Some(file) = config
@@ -98,14 +103,11 @@ pub fn read(machine: &Machine, model: Option<&str>) -> Setup {
         setup.switches.extend(skill_switches(file, machine, &usual));
     }
     if let Some(cause) = switched_off(&config, &["skills", "include_instructions"]) {
-        setup.switches.push(Switch {
-            selects: Selector::All,
-            effect: Effect::Hidden,
-            cause,
-        });
+        setup.switches.push(Switch::hide_all(cause));
     }
     setup.budget = Some(Box::new(TokenBudget::new(model, &config)));
-    setup.blind_spots = Some("Codex: its plugins, and flags such as -c and --profile.");
+    setup.blind_spots =
+        Some("Codex: plugins that come with an account, and flags such as -c and --profile.");
     setup
 }
 
@@ -133,9 +135,11 @@ fn project_folders<'a>(cwd: &'a Path, config: &[SettingsFile]) -> Vec<&'a Path> 
     up_to_marker(cwd, &markers).unwrap_or_else(|| vec![cwd])
 }
 
-/// The project's own config counts only if the user's says so.
+/// The project's own config counts only if the user's says so, of it or of its main checkout.
 fn is_trusted(folders: &[&Path], config: &[SettingsFile]) -> bool {
-    for folder in folders {
+    let top = folders.first().and_then(|cwd| paths::checkout_root(cwd));
+    let main = top.and_then(main_checkout);
+    for folder in folders.iter().copied().chain(main.as_deref()) {
         let keys = ["projects", &folder.to_string_lossy(), "trust_level"];
         if let Some((_, level)) = last_value(config, &keys) {
             return level.string() == Some("trusted");
@@ -145,7 +149,7 @@ fn is_trusted(folders: &[&Path], config: &[SettingsFile]) -> bool {
 }
 
 /// The setting under `keys`, if it is false.
-fn switched_off(config: &[SettingsFile], keys: &[&str]) -> Option<Cause> {
+pub fn switched_off(config: &[SettingsFile], keys: &[&str]) -> Option<Cause> {
     let (file, node) = last_value(config, keys)?;
     if node.boolean() != Some(false) {
         return None;
@@ -158,8 +162,16 @@ fn switched_off(config: &[SettingsFile], keys: &[&str]) -> Option<Cause> {
 }
 
 /// How a skill that is switched on is listed: by default, as a name and a path.
-fn usual_listing(config: &[SettingsFile]) -> Switch {
-    let has_descriptions = switched_off(config, &["features", "omit_skill_descriptions"]).is_some();
+fn usual_listing(machine: &Machine, config: &[SettingsFile]) -> Switch {
+    let version = AGENT
+        .client
+        .and_then(|client| client.installed_version(machine));
+    let omits = last_value(config, &["features", "omit_skill_descriptions"]);
+    let has_descriptions = match (version, omits.and_then(|(_, omits)| omits.boolean())) {
+        (Some(version), _) if release::compare(&version, LAST_WITHOUT_OMITTING).is_le() => true,
+        (_, Some(omits)) => !omits,
+        (version, None) => version.is_some_and(|version| LISTS_DESCRIPTIONS.holds_for(&version)),
+    };
     let cause = Cause::new(
         CauseKind::NoDescriptions,
         "Codex lists only names and paths",
@@ -209,7 +221,7 @@ fn skill_switches(file: &SettingsFile, machine: &Machine, usual: &Switch) -> Vec
 
 /// The name of the plugin whose root is `folder`, if it is one.
 fn plugin_name(folder: &Path) -> Option<String> {
-    let bytes = PLUGIN_MANIFESTS
+    let bytes = installed::MANIFESTS
         .iter()
         .find_map(|file| Disk.read(&folder.join(file)).ok())?;
     let manifest: serde_json::Value = serde_json::from_slice(&bytes).ok()?;

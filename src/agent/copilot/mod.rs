@@ -1,11 +1,14 @@
 //! GitHub Copilot CLI, as observed in 1.0.102 with a custom model provider.
 
+mod installed;
 mod setup;
 
 use std::path::Path;
 
 use super::claude_code::{self, MANUAL_SWITCH};
 use super::keys::{Holds, key};
+use super::release::{Change, is_past_budget};
+use super::setup::Scope;
 use super::{
     Agent, BodyAtTop, Cause, Clash, Client, DescriptionLimit, Fields, LOSES, Layout, NameFormat,
     Names, RepeatedKeys, SHARED_FOLDER, Source, Tolerance, dot_folder, utf16_length,
@@ -20,6 +23,11 @@ pub static AGENT: Agent = Agent {
     summary: "What Copilot CLI 1.0.102 does with a skill",
     client: Some(Client {
         version: "1.0.102",
+        oldest_recorded: "1.0.89",
+        much_newer: "1.0.117",
+        changes: &CHANGES,
+        package: "@github/copilot",
+        updates: Some(setup::newest_update),
         program: "copilot",
         user_folder: setup::user_folder,
         setup: setup::read,
@@ -77,6 +85,26 @@ pub static AGENT: Agent = Agent {
     instead_of_manual_switch: None,
     expands_body: false,
 };
+
+static CHANGES: [Change; 2] = [
+    Change {
+        last_old: "1.0.89",
+        first_new: "1.0.102",
+        before: "fills the listing in another order",
+        is_followed: false,
+        affects: is_past_budget,
+    },
+    Change {
+        last_old: "1.0.89",
+        first_new: "1.0.102",
+        before: "ignores a project's `skillDirectories`",
+        is_followed: false,
+        affects: |skill| {
+            let is_usual = AGENT.reads(skill.origin) || skill.origin.ends_with("commands");
+            skill.is_offered && skill.scope == Scope::Project && !is_usual
+        },
+    },
+];
 
 const LONGEST_DESCRIPTION: usize = 1024;
 /// How many lines of the body stand in for a description.

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::AGENT;
+use super::installed::Plugins;
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type, last_value};
 use crate::agent::setup::{
     Blocked, Budget, Content, Fit, Fitted, Offer, Scope, Selector, Setup, SkillSource, Switch,
     Usage, listing_order, spend, up_to_checkout,
 };
-use crate::agent::{Cause, CauseKind, Place, SHARED_FOLDER, utf16_length};
-use crate::fs::paths;
+use crate::agent::{Cause, CauseKind, Place, SHARED_FOLDER, release, utf16_length};
+use crate::fs::{Disk, Files, paths};
 use crate::machine::Machine;
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
@@ -31,6 +32,7 @@ enum Group {
     Inherited,
     Personal,
     Shared,
+    Plugin,
     Custom,
     BuiltIn,
 }
@@ -39,6 +41,24 @@ pub fn user_folder(machine: &Machine) -> Option<PathBuf> {
     machine
         .path("COPILOT_HOME")
         .or_else(|| machine.in_home(".copilot"))
+}
+
+/// The newest version that it has unpacked for itself. An older program hands over to that.
+pub fn newest_update(machine: &Machine) -> Option<String> {
+    let cache = machine.path("XDG_CACHE_HOME");
+    let packages = cache
+        .or_else(|| machine.in_home(".cache"))?
+        .join("copilot/pkg");
+    let mut versions = Vec::new();
+    for platform in Disk.list(&packages).ok()? {
+        let folder = packages.join(platform.name);
+        for entry in Disk.list(&folder).unwrap_or_default() {
+            if Disk.is_file(&folder.join(&entry.name).join(".extraction-complete")) {
+                versions.extend(release::plain(&paths::show(entry.name)));
+            }
+        }
+    }
+    versions.into_iter().max_by(|a, b| release::compare(a, b))
 }
 
 pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
@@ -51,7 +71,33 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     let mut folders = up_to_checkout(&machine.cwd);
     let home_index = folders.iter().position(|&folder| machine.is_home(folder));
     folders.truncate(home_index.unwrap_or(folders.len()));
-    let added = added_by_project(machine, &mut setup);
+    let config = user
+        .as_ref()
+        .and_then(|folder| read_settings(folder.join("config.json"), &mut setup));
+    let is_trusted = is_trusted(&machine.cwd, config.as_ref());
+    let top = paths::checkout_root(&machine.cwd).unwrap_or(&machine.cwd);
+    let own = project_settings(&top.join(".github/copilot"), &mut setup);
+    let added = added_by_project(top, &own, is_trusted);
+    // Claude Code's project settings switch plugins here too. Their faults are told under its name.
+    let mut shared = Vec::new();
+    if !machine.is_home(top) {
+        shared = project_settings(&top.join(".claude"), &mut Setup::default());
+    }
+    shared.extend(own);
+    let plugins = user.as_deref().map(|user| Plugins {
+        user,
+        top,
+        config: config.as_ref(),
+        user_settings: settings.as_ref(),
+        project_settings: &shared,
+        is_trusted,
+    });
+    let (plugin_skills, plugin_commands) = plugins
+        .map(|plugins| plugins.read(&mut setup))
+        .unwrap_or_default();
+    let as_plugin = |source: SkillSource| source.in_group(Group::Plugin as usize);
+    setup.prefixes_namesakes = true;
+
     let sources = &mut setup.sources;
     // The kind of folder decides a clash before nearness does.
     for &name in AGENT.layout.project_folders {
@@ -64,6 +110,7 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     sources.extend(added);
     sources.extend(user.map(|user| source(user.join("skills"), Scope::User, Group::Personal)));
     sources.extend(shared_in_home(machine, Group::Shared));
+    sources.extend(plugin_skills.into_iter().map(as_plugin));
     for written in custom_folders(machine, settings.as_ref()) {
         // A leading `~` is not expanded.
         let path = paths::join(&machine.cwd, Path::new(written));
@@ -74,6 +121,7 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     for commands in project_sources(&folders, ".claude/commands") {
         sources.push(commands.holding(Content::Commands { nested: false }));
     }
+    sources.extend(plugin_commands.into_iter().map(as_plugin));
 
     setup.switches = settings.as_ref().map(switches).unwrap_or_default();
     let limit = machine
@@ -82,9 +130,8 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     setup.budget = Some(Box::new(CharacterBudget {
         limit: limit.unwrap_or(USUAL_BUDGET),
     }));
-    setup.blind_spots = Some(
-        "Copilot CLI: its plugins, and a signed-in session, which may pick the skills to list.",
-    );
+    setup.blind_spots =
+        Some("Copilot CLI: a signed-in session, which may pick the skills to list.");
     setup
 }
 
@@ -99,19 +146,20 @@ fn shared_in_home(machine: &Machine, group: Group) -> Option<SkillSource> {
     Some(source(machine.in_home(SHARED_FOLDER)?, Scope::User, group).disabled_by(off.as_ref()))
 }
 
-/// Of a project's settings only `skillDirectories` counts: its relative paths, once the project is
-/// trusted.
-fn added_by_project(machine: &Machine, setup: &mut Setup) -> Vec<SkillSource> {
-    let top = paths::checkout_root(&machine.cwd).unwrap_or(&machine.cwd);
-    let mut files = Vec::new();
-    for name in ["settings.json", "settings.local.json"] {
-        files.extend(read_settings(top.join(".github/copilot").join(name), setup));
-    }
-    let Some((file, folders)) = last_value(&files, &["skillDirectories"]) else {
+fn project_settings(folder: &Path, setup: &mut Setup) -> Vec<SettingsFile> {
+    let names = ["settings.json", "settings.local.json"].into_iter();
+    names
+        .filter_map(|name| read_settings(folder.join(name), setup))
+        .collect()
+}
+
+/// The relative paths under a project's `skillDirectories`, which count once it is trusted.
+fn added_by_project(top: &Path, files: &[SettingsFile], is_trusted: bool) -> Vec<SkillSource> {
+    let Some((file, folders)) = last_value(files, &["skillDirectories"]) else {
         return Vec::new();
     };
     let mut blocked = None;
-    if !is_trusted(machine, setup) {
+    if !is_trusted {
         let reason = "the project's settings add its folder only once you trust the project";
         let cause = Cause::new(
             CauseKind::Trust,
@@ -140,15 +188,13 @@ fn added_by_project(machine: &Machine, setup: &mut Setup) -> Vec<SkillSource> {
     sources
 }
 
-fn is_trusted(machine: &Machine, setup: &mut Setup) -> bool {
-    let config =
-        user_folder(machine).and_then(|folder| read_settings(folder.join("config.json"), setup));
+fn is_trusted(cwd: &Path, config: Option<&SettingsFile>) -> bool {
     let trusted = config
         .iter()
         .flat_map(|file| file.list(&["trustedFolders"]));
     trusted
         .filter_map(Node::string)
-        .any(|folder| machine.cwd.starts_with(folder))
+        .any(|folder| cwd.starts_with(folder))
 }
 
 fn check_settings(file: &SettingsFile) -> Result<(), Cause> {
@@ -178,7 +224,7 @@ fn project_sources(folders: &[&Path], name: &str) -> Vec<SkillSource> {
 fn custom_folders<'a>(machine: &'a Machine, settings: Option<&'a SettingsFile>) -> Vec<&'a str> {
     let listed = settings
         .into_iter()
-        .flat_map(|file| file.list(&["skillDirectories"]));
+        .flat_map(|file| list_in_either_spelling(file, "skillDirectories", "skill_directories"));
     let mut folders: Vec<&str> = listed.filter_map(Node::string).collect();
     let variable = machine.text("COPILOT_SKILLS_DIRS").unwrap_or_default();
     folders.extend(
@@ -190,9 +236,15 @@ fn custom_folders<'a>(machine: &'a Machine, settings: Option<&'a SettingsFile>) 
     folders
 }
 
+/// The older spelling counts where the file lacks the newer.
+fn list_in_either_spelling<'a>(file: &'a SettingsFile, newer: &str, older: &str) -> &'a [Node] {
+    let list = file.get(&[newer]).or_else(|| file.get(&[older]));
+    list.map_or(&[], Node::list)
+}
+
 fn switches(file: &SettingsFile) -> Vec<Switch> {
     let mut switches = Vec::new();
-    for item in file.list(&["disabledSkills"]) {
+    for item in list_in_either_spelling(file, "disabledSkills", "disabled_skills") {
         let Some(name) = item.string() else { continue };
         let cause = file.setting(
             item,
@@ -234,6 +286,7 @@ impl Budget for CharacterBudget {
         let needed = offers.iter().map(cost).sum();
         Fitted {
             fits,
+            costs: Vec::new(),
             usage: Usage {
                 limit: self.limit,
                 needed,
@@ -241,7 +294,6 @@ impl Budget for CharacterBudget {
                 model: None,
             },
             cause: cause.at(Place::Nowhere),
-            invalid_files: Vec::new(),
         }
     }
 }
@@ -256,6 +308,7 @@ fn cost(offer: &Offer<'_>) -> usize {
     };
     let location = match offer.source.scope {
         Scope::Project => "project",
+        Scope::Plugin => "plugin",
         _ if offer.source.group == Group::Custom as usize => "custom",
         _ => "user",
     };

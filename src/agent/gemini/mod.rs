@@ -1,14 +1,17 @@
 //! Gemini CLI, as observed in 0.72.0.
 
+mod extensions;
 mod setup;
 
 use std::path::Path;
 
 use super::keys::{Holds, key};
+use super::release::Change;
 use super::{
     Agent, BodyAtTop, Clash, Client, Fields, LOSES, Layout, NameFormat, Names, RepeatedKeys,
     SHARED_FOLDER, Source, Tolerance, dot_folder,
 };
+use crate::fs::{Disk, Files};
 use crate::syntax::edit::Edit;
 use crate::syntax::frontmatter::{Closer, Dialect, Frontmatter, Opener};
 use crate::syntax::yaml::{self, Node, Quirks};
@@ -19,6 +22,11 @@ pub static AGENT: Agent = Agent {
     summary: "What Gemini CLI 0.72.0 does with a skill",
     client: Some(Client {
         version: "0.72.0",
+        oldest_recorded: "0.61.0",
+        much_newer: "0.77.0",
+        changes: &[STRICTER_OPENER],
+        package: "@google/gemini-cli",
+        updates: None,
         program: "gemini",
         user_folder: setup::user_folder,
         setup: setup::read,
@@ -67,6 +75,18 @@ pub static AGENT: Agent = Agent {
     hides: |_| None,
     instead_of_manual_switch: Some("For Gemini CLI, add it to `skills.disabled` in settings.json."),
     expands_body: false,
+};
+
+const STRICTER_OPENER: Change = Change {
+    last_old: "0.61.0",
+    first_new: "0.72.0",
+    before: "loses a skill that has a byte order mark, or a space after its first `---`",
+    is_followed: false,
+    affects: |skill| {
+        let is_plain =
+            |bytes: Vec<u8>| bytes.starts_with(b"---\n") || bytes.starts_with(b"---\r\n");
+        skill.is_offered && !Disk.read(skill.body).is_ok_and(is_plain)
+    },
 };
 
 /// Each of these becomes a hyphen in a name.

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::AGENT;
-use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type, last_value};
-use crate::agent::setup::{Blocked, Scope, Selector, Setup, SkillSource, Switch, system_folder};
+use super::{AGENT, extensions};
+use crate::agent::settings_file::{self, IfInvalid, SettingsFile, last_value};
+use crate::agent::setup::{Scope, Selector, Setup, SkillSource, Switch, system_folder};
 use crate::agent::{Cause, CauseKind};
-use crate::fs::{Disk, FileKind, Files};
 use crate::machine::Machine;
 use crate::syntax::data::Format;
 use crate::syntax::yaml::Node;
 
 const BUILT_IN: [&str; 2] = ["skill-creator", "antigravity-support"];
+const SETTINGS: &str = "settings.json";
+const RESTRICTED_VARIABLE: &str = "GEMINI_RESTRICTED_MODE";
 const TRUST_VARIABLE: &str = "GEMINI_CLI_TRUST_WORKSPACE";
 
 fn home(machine: &Machine) -> Option<PathBuf> {
@@ -29,29 +30,40 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
     let home = home(machine);
     let user = user_folder(machine);
 
+    let system = machine
+        .path("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+        .unwrap_or_else(|| {
+            let folder = system_folder(
+                "/etc/gemini-cli",
+                "/Library/Application Support/GeminiCli",
+                r"C:\ProgramData\gemini-cli",
+            );
+            folder.join(SETTINGS)
+        });
+    let defaults = machine
+        .path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+        .unwrap_or_else(|| system.with_file_name("system-defaults.json"));
     // From the lowest precedence to the highest.
-    let mut settings = Vec::new();
+    let mut settings = Vec::from_iter(read_system_settings(defaults, &mut setup));
     settings.extend(
         user.as_ref()
-            .and_then(|user| read_settings(user, &mut setup)),
+            .and_then(|user| read_settings(user.join(SETTINGS), &mut setup)),
     );
     let distrust = distrust(machine, &settings, &mut setup);
     // It looks in the working directory alone, and in no parent.
     if Some(&machine.cwd) != home.as_ref() {
         if distrust.is_none() {
-            settings.extend(read_settings(&machine.cwd.join(".gemini"), &mut setup));
+            settings.extend(read_settings(
+                machine.cwd.join(".gemini").join(SETTINGS),
+                &mut setup,
+            ));
         }
         for folder in AGENT.layout.project_folders {
             let source = SkillSource::skills(machine.cwd.join(folder), Scope::Project);
             setup.sources.push(source.disabled_by(distrust.as_ref()));
         }
     }
-    let system = system_folder(
-        "/etc/gemini-cli",
-        "/Library/Application Support/GeminiCli",
-        r"C:\ProgramData\gemini-cli",
-    );
-    settings.extend(read_settings(&system, &mut setup));
+    settings.extend(read_system_settings(system, &mut setup));
 
     if let (Some(home), Some(user)) = (&home, &user) {
         for folder in AGENT.layout.project_folders {
@@ -59,15 +71,40 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
                 .sources
                 .push(SkillSource::skills(home.join(folder), Scope::User));
         }
-        add_extensions(&user.join("extensions"), &machine.cwd, &mut setup);
+        extensions::add(&user.join("extensions"), &machine.cwd, &mut setup);
     }
     setup.sources.push(SkillSource::built_in(BUILT_IN));
     setup.switches = switches(&settings);
     setup
 }
 
-fn read_settings(folder: &Path, setup: &mut Setup) -> Option<SettingsFile> {
-    let path = folder.join("settings.json");
+/// It skips a system file that anyone but root could have changed.
+fn read_system_settings(path: PathBuf, setup: &mut Setup) -> Option<SettingsFile> {
+    let real = dunce::canonicalize(&path).ok()?;
+    if path.ancestors().chain(real.ancestors()).all(is_roots_alone) {
+        return read_settings(path, setup);
+    }
+    let reason = "it, or a folder above it, is not root's alone to write, so it is skipped";
+    let fix = "Move it where root owns every folder, and neither group nor others may write.";
+    let cause = Cause::new(CauseKind::InvalidFile, reason, fix);
+    setup.invalid_files.push(cause.in_file(path));
+    None
+}
+
+#[cfg(unix)]
+fn is_roots_alone(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata()
+        .is_ok_and(|file| file.uid() == 0 && file.mode() & 0o022 == 0)
+}
+
+/// The client reads access lists there, which we do not.
+#[cfg(not(unix))]
+fn is_roots_alone(_: &Path) -> bool {
+    true
+}
+
+fn read_settings(path: PathBuf, setup: &mut Setup) -> Option<SettingsFile> {
     let reading = settings_file::read(path, Format::JsonWithComments, IfInvalid::Stops);
     settings_file::usable(reading, check_settings, &mut setup.invalid_files)
 }
@@ -109,6 +146,12 @@ fn switches(settings: &[SettingsFile]) -> Vec<Switch> {
 /// What says that the working directory is not trusted. Where nothing says either way, it is
 /// taken to be trusted, and the report says so.
 fn distrust(machine: &Machine, settings: &[SettingsFile], setup: &mut Setup) -> Option<Cause> {
+    if machine.text(RESTRICTED_VARIABLE) == Some("true") {
+        return Some(Cause::variable(
+            RESTRICTED_VARIABLE,
+            "marks every folder as not trusted",
+        ));
+    }
     match machine.text(TRUST_VARIABLE) {
         Some("true") => return None,
         Some("false") => return Some(Cause::variable(TRUST_VARIABLE, "distrusts this folder")),
@@ -148,82 +191,4 @@ fn trust_level<'a>(file: &'a SettingsFile, cwd: &Path) -> Option<&'a Node> {
     covering
         .max_by_key(|(written, _)| written.len())
         .map(|(_, level)| level)
-}
-
-/// An extension's skills have no prefix. Of two extensions, the later by name wins.
-fn add_extensions(folder: &Path, cwd: &Path, setup: &mut Setup) {
-    let Ok(entries) = Disk.list(folder) else {
-        return;
-    };
-    let path = folder.join("extension-enablement.json");
-    let reading = settings_file::read(path, Format::Json, IfInvalid::Ignores);
-    let enablement = settings_file::usable(reading, |_| Ok(()), &mut setup.invalid_files);
-    for entry in entries
-        .iter()
-        .rev()
-        .filter(|entry| entry.kind == FileKind::Folder)
-    {
-        let root = extension_root(folder.join(&entry.name));
-        let mut source = SkillSource::skills(root.join("skills"), Scope::Plugin);
-        match extension_name(&root) {
-            Ok(name) => {
-                let off = enablement
-                    .as_ref()
-                    .and_then(|file| disabling_rule(file, &name, cwd));
-                source = source.disabled_by(off.as_ref());
-            }
-            Err(cause) => {
-                setup.invalid_files.push(cause.clone());
-                source.blocked = Some(Blocked::Broken(cause));
-            }
-        }
-        setup.sources.push(source);
-    }
-}
-
-/// A linked extension is read from its source.
-fn extension_root(installed: PathBuf) -> PathBuf {
-    let path = installed.join(".gemini-extension-install.json");
-    if let Ok(Some(record)) = settings_file::read(path, Format::Json, IfInvalid::Ignores)
-        && record.string(&["type"]) == Some("link")
-        && let Some(source) = record.string(&["source"])
-    {
-        return source.into();
-    }
-    installed
-}
-
-fn extension_name(root: &Path) -> Result<String, Cause> {
-    let path = root.join("gemini-extension.json");
-    let if_invalid = IfInvalid::Then("the extension is not loaded");
-    let Some(manifest) = settings_file::read(path.clone(), Format::Json, if_invalid)? else {
-        let reason = "the extension has no manifest";
-        return Err(Cause::new(CauseKind::InvalidFile, reason, "Add one.").in_file(path));
-    };
-    for key in ["name", "version"] {
-        manifest.require(&manifest.root, key, Type::Text)?;
-    }
-    match manifest.string(&["name"]) {
-        Some(name) if !name.contains(' ') => Ok(name.to_owned()),
-        _ => Err(manifest.invalid(&manifest.root, "`name` holds a space")),
-    }
-}
-
-/// The last rule that covers `cwd` counts, and one that starts with `!` disables.
-fn disabling_rule(file: &SettingsFile, extension: &str, cwd: &Path) -> Option<Cause> {
-    for rule in file.get(&[extension, "overrides"])?.list().iter().rev() {
-        let written = rule.string()?;
-        let pattern = written.trim_start_matches('!');
-        let covers = match pattern.strip_suffix('*') {
-            Some(folder) => cwd.starts_with(folder),
-            None => cwd == Path::new(pattern),
-        };
-        if covers && written.starts_with('!') {
-            let fix = format!("Run `gemini extensions enable {extension}`.");
-            return Some(file.setting(rule, "its extension is disabled here", fix));
-        } else if covers {
-            return None;
-        }
-    }
-    None
 }

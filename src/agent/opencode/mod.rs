@@ -1,5 +1,7 @@
 //! OpenCode, as observed in 1.19.5.
 
+mod permissions;
+mod plugins;
 mod setup;
 
 use std::path::Path;
@@ -21,6 +23,11 @@ pub static AGENT: Agent = Agent {
     summary: "What OpenCode 1.19.5 does with a skill",
     client: Some(Client {
         version: "1.19.5",
+        oldest_recorded: "1.18.33",
+        much_newer: "1.19.20",
+        changes: &[],
+        package: "opencode-ai",
+        updates: None,
         program: "opencode",
         user_folder: setup::user_folder,
         setup: setup::read,

@@ -2,13 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use wildmatch::WildMatch;
-
-use super::{AGENT, CLAUDE_FOLDER};
+use super::permissions::{self, as_patterns};
+use super::{AGENT, CLAUDE_FOLDER, plugins};
 use crate::agent::settings_file::{self, IfInvalid, SettingsFile, Type};
-use crate::agent::setup::{
-    Effect, Scope, Selector, Setup, SkillSource, Switch, system_folder, up_to_checkout,
-};
+use crate::agent::setup::{Scope, Setup, SkillSource, system_folder, up_to_checkout};
 use crate::agent::{Cause, SHARED_FOLDER};
 use crate::machine::Machine;
 use crate::syntax::data::Format;
@@ -39,7 +36,13 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
         .or_else(|| dropped_by(machine, &claude_variables));
 
     let mut config = Vec::new();
-    for path in config_paths(machine, if no_project.is_some() { &[] } else { &folders }) {
+    let project = if no_project.is_some() {
+        &[][..]
+    } else {
+        &folders
+    };
+    let own_folders = own_folders(machine, project);
+    for path in config_paths(machine, project, &own_folders) {
         let reading = settings_file::read(path, Format::Jsonc, IfInvalid::Stops);
         config.extend(settings_file::usable(
             reading,
@@ -73,11 +76,12 @@ pub fn read(machine: &Machine, _model: Option<&str>) -> Setup {
         }
     }
     setup.sources.extend(added_sources(&config, machine));
+    plugins::add(machine, &config, &own_folders, &mut setup);
     setup.sources.push(SkillSource::built_in(BUILT_IN));
-    setup.switches = switches(&config);
+    setup.switches = permissions::switches(&config, &own_folders);
     setup.blind_spots = Some(
-        "OpenCode: `skills.urls`, its plugins, the permissions of agents other than `build`, and \
-         config that is given in variables.",
+        "OpenCode: `skills.urls`, agents other than the one that it starts with, and config \
+         that is given in variables.",
     );
     setup
 }
@@ -94,8 +98,18 @@ fn is_on(value: &str) -> bool {
     value == "1" || value.eq_ignore_ascii_case("true")
 }
 
+/// The folders that hold its agents and plugins, from the lowest precedence to the highest.
+fn own_folders(machine: &Machine, project: &[&Path]) -> Vec<PathBuf> {
+    let mut folders = Vec::from_iter(user_folder(machine));
+    folders.extend(project.iter().map(|folder| folder.join(".opencode")));
+    let in_home = machine.in_home(".opencode");
+    folders.extend(in_home.filter(|own| !folders.contains(own)));
+    folders.extend(machine.path("OPENCODE_CONFIG_DIR"));
+    folders
+}
+
 /// From the lowest precedence to the highest. The `project`'s folders stand nearest first.
-fn config_paths(machine: &Machine, project: &[&Path]) -> Vec<PathBuf> {
+fn config_paths(machine: &Machine, project: &[&Path], own_folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     if let Some(user) = user_folder(machine) {
         paths.push(user.join("config.json"));
@@ -107,13 +121,9 @@ fn config_paths(machine: &Machine, project: &[&Path]) -> Vec<PathBuf> {
         .rev()
         .map(|folder| folder.to_path_buf())
         .collect();
-    folders.extend(project.iter().map(|folder| folder.join(".opencode")));
-    folders.extend(
-        machine
-            .in_home(".opencode")
-            .filter(|own| !folders.contains(own)),
-    );
-    folders.extend(machine.path("OPENCODE_CONFIG_DIR"));
+    let user = user_folder(machine);
+    let others = own_folders.iter().filter(|&own| Some(own) != user.as_ref());
+    folders.extend(others.cloned());
     folders.push(system_folder(
         "/etc/opencode",
         "/Library/Application Support/opencode",
@@ -126,6 +136,7 @@ fn config_paths(machine: &Machine, project: &[&Path]) -> Vec<PathBuf> {
 }
 
 fn check_config(file: &SettingsFile) -> Result<(), Cause> {
+    file.expect("skills.paths", Type::List)?;
     let Some(permission) = file.get(&["permission"]) else {
         return Ok(());
     };
@@ -135,15 +146,6 @@ fn check_config(file: &SettingsFile) -> Result<(), Cause> {
         }
     }
     Ok(())
-}
-
-/// An action on its own is that action for the pattern `*`.
-fn as_patterns(node: &Node) -> Vec<(&str, &Node)> {
-    if node.is_map() {
-        node.entries().collect()
-    } else {
-        vec![("*", node)]
-    }
 }
 
 /// `skills.paths`, of which a higher file's list replaces a lower one's.
@@ -174,94 +176,4 @@ fn added_sources(config: &[SettingsFile], machine: &Machine) -> Vec<SkillSource>
         return sources;
     }
     Vec::new()
-}
-
-/// The rules for one pattern of tools, as the config files merge: a key keeps its first place.
-struct ToolRules<'a> {
-    tools: &'a str,
-    /// Whether the last value was an object, into which a later object is merged.
-    is_object: bool,
-    /// Each pattern of names, with its switch.
-    rules: Vec<(&'a str, Switch)>,
-}
-
-/// The last rule that matches a skill counts.
-fn switches(config: &[SettingsFile]) -> Vec<Switch> {
-    let mut switches = Vec::new();
-    for file in config {
-        if let Some(allowed) = file.get(&["tools", "skill"]) {
-            let cause = file.setting(allowed, "`tools.skill` is false", "Remove that line.");
-            let effect = if allowed.boolean() == Some(false) {
-                Effect::Off
-            } else {
-                Effect::On
-            };
-            switches.push(Switch {
-                selects: Selector::All,
-                effect,
-                cause,
-            });
-        }
-    }
-    for keys in [&["permission"][..], &["agent", "build", "permission"]] {
-        for tool in merge_permissions(config, keys) {
-            switches.extend(tool.rules.into_iter().map(|(_, switch)| switch));
-        }
-    }
-    switches
-}
-
-/// The rules under `keys` that apply to the skill tool.
-fn merge_permissions<'a>(config: &'a [SettingsFile], keys: &[&str]) -> Vec<ToolRules<'a>> {
-    let mut merged: Vec<ToolRules<'a>> = Vec::new();
-    for file in config {
-        for (tools, value) in file.get(keys).map(as_patterns).unwrap_or_default() {
-            if !WildMatch::new(tools).matches("skill") {
-                continue;
-            }
-            let known = merged.iter().position(|earlier| earlier.tools == tools);
-            if known.is_none() {
-                merged.push(ToolRules {
-                    tools,
-                    is_object: false,
-                    rules: Vec::new(),
-                });
-            }
-            let index = known.unwrap_or(merged.len() - 1);
-            merged[index].merge(file, value);
-        }
-    }
-    merged
-}
-
-impl<'a> ToolRules<'a> {
-    fn merge(&mut self, file: &SettingsFile, value: &'a Node) {
-        if !(self.is_object && value.is_map()) {
-            self.rules.clear();
-        }
-        self.is_object = value.is_map();
-        for (pattern, action) in as_patterns(value) {
-            let switch = Switch {
-                selects: Selector::Pattern(WildMatch::new(pattern)),
-                effect: if action.string() == Some("deny") {
-                    Effect::Off
-                } else {
-                    Effect::On
-                },
-                cause: file.setting(
-                    action,
-                    "a permission denies it",
-                    "Make it `allow` or `ask`.",
-                ),
-            };
-            match self
-                .rules
-                .iter_mut()
-                .find(|(earlier, _)| *earlier == pattern)
-            {
-                Some((_, earlier)) => *earlier = switch,
-                None => self.rules.push((pattern, switch)),
-            }
-        }
-    }
 }
