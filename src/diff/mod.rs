@@ -150,7 +150,7 @@ fn compare(scope: &Scope, commit: &Arc<Snapshot>, reference: &str) -> Answer<Rep
             .map_or(Ok(()), Snapshot::was_read_whole)
     };
     let mut plugins = plugins::changes(&sides, &pairs);
-    let projects = projects::changes(&sides, &plugins);
+    let projects = projects::changes(&sides, &mut plugins);
     if pairs.is_empty() && plugins.is_empty() && projects.is_empty() {
         were_read_whole()?;
         return Err(scope.nothing_found(&today));

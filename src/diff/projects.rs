@@ -18,12 +18,14 @@ const OF_OTHER_AGENTS: &[&str] = &[
     ".codex/hooks.json",
     ".gemini/settings.json",
     ".github/hooks",
+    ".opencode/plugin",
+    ".opencode/plugins",
     "opencode.json",
     "opencode.jsonc",
 ];
 
 /// Every project that has such files on either side, under the paths given.
-pub fn changes(sides: &Sides<'_>, plugins: &[PluginChange]) -> Vec<ProjectChange> {
+pub fn changes(sides: &Sides<'_>, plugins: &mut [PluginChange]) -> Vec<ProjectChange> {
     let mut tops = BTreeSet::from([&*sides.scope.extent.project, sides.scope.common_folder()]);
     for workspace in [sides.workspaces.before, sides.workspaces.after] {
         let folders = workspace.found.tops.iter();
@@ -33,22 +35,37 @@ pub fn changes(sides: &Sides<'_>, plugins: &[PluginChange]) -> Vec<ProjectChange
     let mut projects: Vec<ProjectChange> =
         tops.iter().filter_map(|top| change(sides, top)).collect();
 
-    // A plugin at the top of a project shares files with it, which are said once.
-    let files = plugins.iter().flat_map(|plugin| &plugin.files);
-    let files: HashSet<&String> = files.map(|file| &file.path).collect();
-    let powers = plugins.iter().flat_map(|plugin| plugin.powers.all());
-    let powers: HashSet<_> = powers
-        .map(|power| (&power.path, power.identity()))
-        .collect();
     for project in &mut projects {
-        let is_unsaid = |power: &Power| !powers.contains(&(&power.path, power.identity()));
-        project.powers.gained.retain(is_unsaid);
-        project.powers.lost.retain(is_unsaid);
-        if project.powers.is_empty() {
-            project.files.retain(|file| !files.contains(&file.path));
+        for plugin in plugins.iter_mut() {
+            say_once(project, plugin);
         }
     }
     projects
+}
+
+/// A plugin may share files with its project. Each goes with the powers that are in it.
+fn say_once(project: &mut ProjectChange, plugin: &mut PluginChange) {
+    let said: HashSet<_> = plugin
+        .powers
+        .all()
+        .map(|power| (&power.path, power.identity()))
+        .collect();
+    let Powers {
+        gained,
+        lost,
+        narrowed,
+    } = &mut project.powers;
+    for powers in [gained, lost, narrowed] {
+        powers.retain(|power| !said.contains(&(&power.path, power.identity())));
+    }
+    let own: HashSet<String> = project
+        .powers
+        .all()
+        .map(|power| power.path.clone())
+        .collect();
+    plugin.files.retain(|file| !own.contains(&file.path));
+    let said: HashSet<&String> = plugin.files.iter().map(|file| &file.path).collect();
+    project.files.retain(|file| !said.contains(&file.path));
 }
 
 fn change(sides: &Sides<'_>, top: &Path) -> Option<ProjectChange> {

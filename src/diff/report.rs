@@ -10,8 +10,8 @@ use crate::output::Unmeasured;
 use crate::powers::Power;
 use crate::triggers::evals::Regression;
 
-/// Each new grant is compared with this many earlier ones. Past that, it counts as gained.
-const MOST_GRANTS_COMPARED: usize = 300;
+/// Each new power is compared with this many earlier ones. Past that, it counts as gained.
+const MOST_COMPARED: usize = 300;
 
 /// What changed between a commit and the working tree, or another commit.
 #[derive(Serialize)]
@@ -191,14 +191,14 @@ impl ProjectChange {
 pub struct Powers {
     pub gained: Vec<Power>,
     pub lost: Vec<Power>,
-    /// New grants that allow nothing which an earlier one did not.
+    /// New grants and hooks that an earlier one covers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub narrowed: Vec<Power>,
 }
 
 impl Powers {
     pub fn between(before: &[Power], after: &[Power]) -> Self {
-        let earlier = &before[..before.len().min(MOST_GRANTS_COMPARED)];
+        let earlier = &before[..before.len().min(MOST_COMPARED)];
         let (narrowed, gained) = without(after, before)
             .into_iter()
             .partition(|new| earlier.iter().any(|old| old.covers(new)));

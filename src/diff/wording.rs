@@ -157,7 +157,7 @@ fn add_losses(powers: &Powers, details: &mut Vec<String>) {
     details.extend(
         narrowed
             .iter()
-            .map(|line| format!("+ {line} (allowed before too)")),
+            .map(|line| format!("+ {line}, no wider than before")),
     );
 }
 

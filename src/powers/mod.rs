@@ -76,11 +76,18 @@ impl Power {
         (self.kind, &self.value, self.when.as_deref())
     }
 
-    /// Whether this is a grant that allows all that the grant `other` does.
+    /// Whether this allows all that `other` does, or runs the same command whenever that does.
     pub fn covers(&self, other: &Self) -> bool {
-        if (self.kind, other.kind) != (Kind::Grant, Kind::Grant) || self.when != other.when {
-            return false;
+        match (self.kind, other.kind, &self.when, &other.when) {
+            (Kind::Grant, Kind::Grant, own, others) => own == others && self.allows_all_of(other),
+            (Kind::Hook, Kind::Hook, Some(own), Some(others)) => {
+                self.value == other.value && fires_whenever(own, others)
+            }
+            _ => false,
         }
+    }
+
+    fn allows_all_of(&self, other: &Self) -> bool {
         let [wide, narrow] = [self, other].map(|power| Grant {
             text: power.value.clone(),
             span: 0..0,
@@ -108,6 +115,35 @@ impl Power {
             None => self.kind.name().to_owned(),
         }
     }
+}
+
+/// Whether a hook on `wide`, such as `Stop(a|b)`, fires whenever one on `narrow` does. Only lists of
+/// names are compared, since any other matcher is a regular expression.
+fn fires_whenever(wide: &str, narrow: &str) -> bool {
+    let Some((event, names)) = narrow
+        .strip_suffix(')')
+        .and_then(|when| when.split_once('('))
+    else {
+        return false;
+    };
+    let Some(matcher) = wide.strip_prefix(event) else {
+        return false;
+    };
+    let is_list = |names: &str| {
+        names
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_|".contains(c))
+    };
+    let known = matcher
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
+    let has_each = |known: &str| {
+        names
+            .split('|')
+            .all(|name| known.split('|').any(|own| own == name))
+    };
+    is_list(names)
+        && (matcher.is_empty() || known.is_some_and(|known| is_list(known) && has_each(known)))
 }
 
 /// The powers of a skill or a plugin.

@@ -189,6 +189,24 @@ fn a_narrower_grant_is_no_gain() {
 }
 
 #[test]
+fn a_hook_that_fires_less_often_is_no_gain() {
+    let on = |matcher: &str| {
+        let hooks = json!([{ "type": "command", "command": "date" }]);
+        json!({ "hooks": { "PreToolUse": [{ "matcher": matcher, "hooks": hooks }] } }).to_string()
+    };
+    for (before, after, is_gain) in [
+        ("Edit|Write", "Write", false),
+        ("*", "Write", false),
+        ("Write", "Edit|Write", true),
+        ("Edit|Write", "*", true),
+        ("Edit|Write", "Write.*", true),
+    ] {
+        let gains = gained(&[(SETTINGS, &on(before))], &[(SETTINGS, &on(after))]);
+        assert_eq!(!gains.is_empty(), is_gain, "{before} to {after}");
+    }
+}
+
+#[test]
 fn a_description_is_shown_word_by_word_unless_it_is_rewritten() {
     let project = Project::new();
     project.commit(&[(TIDY, &front("description: Sorts old log files by date."))]);

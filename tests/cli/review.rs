@@ -120,6 +120,10 @@ fn the_report_comes_last_but_for_a_question() {
             false,
         ),
         ("### 1. Sort\n### 2. Delete\n## Summary", false),
+        (
+            "## Steps\n1. Sort.\n2. Report.\n## Tips\n### 1. Copy",
+            false,
+        ),
         ("1. Sort.\n2. Report.\n\n## Rules\n\n1. Keep a copy.", false),
     ] {
         let body = skill("tidy", steps);
@@ -141,6 +145,16 @@ fn a_routers_workflows_stand_in_for_its_body() {
     assert!(!raises("headings", "reference-deep", &router, &files));
     assert!(!raises("xml", "gates-missing", &router, &files));
     assert!(raises("xml", "failure-modes-missing", &router, &files));
+}
+
+#[test]
+fn references_that_name_only_each_other_are_orphans() {
+    let (body, files) = (
+        skill("tidy", ""),
+        [("a.md", "See b.md."), ("b.md", "See a.md.")],
+    );
+    assert!(raises("discovery", "reference-orphan", &body, &files));
+    assert!(!raises("headings", "reference-deep", &body, &files));
 }
 
 #[test]

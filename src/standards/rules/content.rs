@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::concrete::is_concrete;
 use super::prelude::*;
+use super::reach::is_paperwork;
 use crate::fs::paths;
 use crate::standards::sections;
 use crate::syntax::text::Locator;
@@ -23,7 +24,8 @@ pub static CONTENT_DUPLICATE: Rule = Rule {
     summary: "A paragraph of 20 words or more stands twice",
     should_be: "No paragraph stands twice",
     explanation: "It is paid for twice, and the two copies drift apart. All of the skill's \
-        Markdown is compared, letter case and punctuation aside. Templates are left alone.",
+        Markdown is compared, letter case and punctuation aside. Templates and a README are left \
+        alone.",
     source: STANDARDS,
     evidence: Verified,
     kinds: SKILLS,
@@ -48,7 +50,7 @@ struct Passage<'a> {
 fn duplicate(cx: &Context<'_>) -> Vec<Hit> {
     let mut first_seen: HashMap<String, Passage<'_>> = HashMap::new();
     let mut found = Vec::new();
-    for document in instructions(cx) {
+    for document in instructions(cx).filter(|document| !is_paperwork(&document.path)) {
         let mut locator = Locator::new(&document.text);
         for span in &document.markdown().paragraphs {
             let text = document.slice(span);

@@ -11,7 +11,7 @@ const VERB_ENDINGS: &[&str] = &["ize", "ise", "ify", "ate"];
 #[rustfmt::skip]
 const VERBS: &[&str] = &[
     "add", "analyse", "analyze", "answer", "apply", "archive", "ask", "audit", "back", "benchmark",
-    "build", "bump", "capture", "check", "clean", "close", "collect", "commit", "compare",
+    "build", "bump", "capture", "catch", "check", "clean", "close", "collect", "commit", "compare",
     "compile", "compress", "configure", "convert", "copy", "create", "debug", "define", "delete",
     "deploy", "describe", "design", "detect", "diagnose", "document", "download", "draft", "draw",
     "edit", "estimate", "evaluate", "execute", "explain", "explore", "export", "extract", "fetch",

@@ -163,6 +163,10 @@ impl<'a> Placeholder<'a> {
 
     fn is_in_plain_text(&self, body: &Document) -> bool {
         let block = body.markdown().block_at(self.span.start);
+        // In code, `{{ name }}` shows a template language.
+        if self.has_double_braces && self.is_padded && !body.markdown().in_prose(self.span.start) {
+            return false;
+        }
         block.is_none_or(|block| PLAIN_LANGUAGES.contains(&block.language()))
     }
 

@@ -36,7 +36,7 @@ pub fn references_of<'a>(skill: &'a Item<'a>) -> impl Iterator<Item = &'a Docume
         .filter(|document| !is_paperwork(&document.path))
 }
 
-fn is_paperwork(path: &Path) -> bool {
+pub fn is_paperwork(path: &Path) -> bool {
     let stem = paths::show(path.file_stem().unwrap_or_default());
     english::is_any(&stem, PAPERWORK)
 }
@@ -60,7 +60,7 @@ pub fn unreached<'a>(cx: &Context<'a>) -> Vec<Unreached<'a>> {
     let mut holders: HashMap<&str, Vec<&Document>> = HashMap::new();
     let unread: HashSet<&Path> = unreferenced_pages(cx.item).into_iter().collect();
     for reference in cx.item.pages() {
-        if is_paperwork(&reference.path) && unread.contains(reference.path.as_path()) {
+        if unread.contains(reference.path.as_path()) {
             continue;
         }
         for name in mentions(reference, &odd_names) {

@@ -194,8 +194,8 @@ fn unconditional_mentions<'a>(body: &'a Document, search: &NameSearch) -> HashMa
 fn has_condition_nearby(body: &Document, mention: &Span) -> bool {
     let line = english::line_of(body, mention);
     let is_table_row = line.trim_start().starts_with('|');
-    // "Go → go.md", or "For Go, read go.md".
-    let names_case = line.contains('→') || line.split_whitespace().any(|word| word == "For");
+    // "Go → go.md", a branch of a decision tree, or "For Go, read go.md".
+    let names_case = line.contains(['→', '│']) || line.split_whitespace().any(|word| word == "For");
     is_table_row
         || names_case
         || english::has(line, CONDITIONS)

@@ -1,7 +1,7 @@
 //! Whether a workflow ends with a report.
 
 use super::prelude::*;
-use crate::standards::sections;
+use crate::standards::sections::{self, Section};
 use crate::syntax::markdown::Heading;
 use crate::syntax::text;
 
@@ -44,7 +44,10 @@ fn report_step_missing(cx: &Context<'_>) -> Vec<Hit> {
     }
     let mut message = "the workflow does not end with a report to the user".to_owned();
     if let Some(last) = last_numbered_heading(cx.body) {
-        message += &format!(": it ends at `{}`", clip(&last.text, TITLE_SHOWN));
+        message += &format!(
+            ": its last numbered section is `{}`",
+            clip(&last.text, TITLE_SHOWN)
+        );
     }
     vec![cx.at_top(message, "End with a step that says what was done.")]
 }
@@ -77,7 +80,17 @@ pub fn reporting_step(body: &Document) -> Option<Span> {
 /// The last step that does more than ask, among the outermost numbered headings.
 fn last_numbered_heading(body: &Document) -> Option<&Heading> {
     let headings = body.markdown().headings.iter();
-    let mut steps = headings.filter(|heading| sections::is_numbered(&heading.text));
+    // Where a section is named for the workflow, numbers elsewhere count tips or pitfalls.
+    let whole = |section: &Section| section.title.start..section.content.end;
+    let mut procedures: Vec<Span> = sections::steps(body).iter().map(whole).collect();
+    procedures.sort_by_key(|span| span.start);
+    procedures.dedup_by(|inner, outer| inner.end <= outer.end);
+    let is_step = |at: usize| {
+        let above = procedures.partition_point(|span| span.start <= at);
+        procedures.is_empty() || procedures[..above].last().is_some_and(|span| at < span.end)
+    };
+    let mut steps = headings
+        .filter(|heading| sections::is_numbered(&heading.text) && is_step(heading.span.start));
     let outermost = steps.clone().map(|heading| heading.level).min()?;
     steps.rfind(|heading| heading.level == outermost && !is_follow_up(&heading.text))
 }

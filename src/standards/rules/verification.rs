@@ -20,7 +20,7 @@ const FAILURE_TITLES: &[&str] = &[
     "what went wrong",
 ];
 const GATE_TITLES: &[&str] = &["gate", "gates", "checkpoint", "checkpoints"];
-const VERIFYING_STEMS: &[&str] = &["validat", "verif"];
+const VERIFYING_STEMS: &[&str] = &["validat", "verif", "checklist"];
 /// These mark a gate only in capitals.
 const GATE_WORDS: &[&str] = &["gate", "gates", "stop", "abort"];
 const GATE_PHRASES: &[&str] = &[
