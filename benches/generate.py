@@ -4,7 +4,7 @@ import json
 import random
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 SYLLABLES = ["ka", "lo", "mi", "ren", "tu", "sa", "vor", "ne", "pli", "do", "gan", "shu", "be", "tri", "om", "fa"]
@@ -119,7 +119,7 @@ def resumed_conversation(root: Path, count: int) -> Path:
         text = f"Step {number}. " * 150 + "\n"
         folder = write_skill(root, f"s{number}", f"{text}Edited.\n", ".claude/skills")
         said = {"type": "text", "text": f"Base directory for this skill: {folder}\n\n{text}"}
-        now = datetime.now(timezone.utc).isoformat()
+        now = datetime.now(UTC).isoformat()
         lines.append(json.dumps({"type": "user", "timestamp": now, "message": {"content": [said]}}) + "\n")
     transcript = root / "transcript.jsonl"
     transcript.write_text("".join(lines))

@@ -181,9 +181,9 @@ class Bench:
             row(f"`hook` after {work}, 100 skills in 50,000 files", "`skills --version`", 3, rounds)
 
     def hook_after_an_edit(self) -> None:
-        """Each edit makes a fault or mends it, in turn."""
-        conversation = self.authoring(1000, 0)
-        body = ".claude/skills/skill-1/SKILL.md"
+        """Each edit makes a fault or mends it, in turn. The skills are those on which `lint` is quickest."""
+        conversation = Conversation(self, self.made("edited", partial(generate.skills, count=1000)), "authoring")
+        body = "claude/skills/skill-1/SKILL.md"
         sound = (conversation.project / body).read_text()
         for tool in ("Edit", "Bash"):
             texts = itertools.cycle([f"{sound}\nSee [the list](list.md).\n", sound])
@@ -199,7 +199,8 @@ class Bench:
             row(f"`hook` after `{tool}` changes one skill of 1,000", "`lint --json`", 0.25, rounds)
 
     def hook_growth(self) -> None:
-        print("\n| Skills | Other files | After a shell command | After `Edit` of another file | At the start | `lint` |")
+        """What a call that changed nothing of ours costs, and what the start of a conversation does."""
+        print("\n| Skills | Other files | After a shell command | After another edit | At the start | `lint` |")
         print("|--:|--:|--:|--:|--:|--:|")
         for skills, others in ((100, 500), (100, 50_000), (1000, 500), (10_000, 500)):
             conversation = self.authoring(skills, others)

@@ -1,6 +1,7 @@
 //! A body on disk: its content, and two short things that stand for it.
 
 use std::fs::Metadata;
+use std::hash::{Hash, Hasher};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -71,7 +72,7 @@ pub fn identity(path: &Path) -> PathBuf {
 }
 
 /// Stands for a file's content without reading it. All zeros where there is no file.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[u64; 3]", into = "[u64; 3]")]
 pub struct Stamp {
     size: u64,
@@ -88,11 +89,10 @@ impl Stamp {
         }
     }
 
-    /// The same, but that a folder counts only for being there.
+    /// One that tells only whether a file or a folder is there.
     pub fn of_presence(path: &Path) -> Self {
         match path.metadata() {
-            Ok(metadata) if metadata.is_dir() => Self::from([1, 0, 0]),
-            Ok(metadata) => Self::from_metadata(&metadata),
+            Ok(metadata) => Self::from([1 + u64::from(metadata.is_dir()), 0, 0]),
             Err(_) => Self::default(),
         }
     }
@@ -123,6 +123,13 @@ impl Stamp {
             inode: 0,
             changed: changed.as_nanos() as u64,
         }
+    }
+
+    /// One number that stands for it.
+    pub fn digest(self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        self.hash(&mut hasher);
+        hasher.finish()
     }
 
     pub fn is_absent(self) -> bool {

@@ -9,6 +9,7 @@ use super::items::WatchedItem;
 use super::tool_call::Action;
 use super::watch::CONFIGS;
 use crate::check::Finding;
+use crate::fs::paths;
 use crate::hook::body::{Stamp, identity};
 
 /// How long after a call's end its hook may start, on a busy machine.
@@ -64,19 +65,19 @@ impl Changes {
     pub fn between<'a>(
         earlier: impl IntoIterator<Item = &'a WatchedItem>,
         now: &[WatchedItem],
-        watched: &HashSet<&Path>,
+        watched: &HashSet<PathBuf>,
         window: Window<'_>,
     ) -> Self {
         let mut changes = Self::default();
         for item in earlier {
             for path in item.changed() {
-                changes.add(item, path, changed_at(path, watched), window);
+                changes.add(item, &path, changed_at(&path, watched), window);
             }
         }
         for item in now {
-            for (path, _) in &item.files {
-                if !watched.contains(&**path) {
-                    changes.add(item, path, changed_at(path, watched), window);
+            for path in item.files().chain(item.links.iter().cloned()) {
+                if !watched.contains(&path) {
+                    changes.add(item, &path, changed_at(&path, watched), window);
                 }
             }
         }
@@ -90,9 +91,10 @@ impl Changes {
             ..Self::default()
         };
         for item in now {
-            for (path, stamp) in &item.files {
-                if window.holds(path, stamp.changed_at()) {
-                    changes.add(item, path, stamp.changed_at(), window);
+            for path in item.files() {
+                let at = Stamp::of(&path).changed_at();
+                if window.holds(&path, at) {
+                    changes.add(item, &path, at, window);
                 }
             }
         }
@@ -130,7 +132,7 @@ impl Changes {
     }
 
     /// Whether a new `finding` under `root` is the call's doing. Where another has changed the same
-    /// item, it is only if the call changed that very file.
+    /// item, it is only if the call changed that very file, and it names nothing that the other did.
     pub fn is_own(&self, finding: &Finding, root: &Path) -> bool {
         if self.claimed.contains(&finding.fingerprint) {
             return true;
@@ -144,16 +146,17 @@ impl Changes {
         if near.is_empty() {
             return !self.others_reach_far;
         }
-        near.iter().all(|change| change.is_own)
-            || near
-                .iter()
-                .any(|change| change.is_own && change.path == file)
+        let (own, others): (Vec<_>, Vec<_>) = near.into_iter().partition(|change| change.is_own);
+        let message = finding.message.to_string();
+        let is_named = |change: &&Change| message.contains(&paths::last_name(&change.path));
+        others.is_empty()
+            || (own.iter().any(|change| change.path == file) && !others.iter().any(is_named))
     }
 }
 
 /// A file that is gone has no time, and one that came with its folder keeps an old one. The
 /// folders above tell, up to the first that was there all along.
-fn changed_at(path: &Path, watched: &HashSet<&Path>) -> SystemTime {
+fn changed_at(path: &Path, watched: &HashSet<PathBuf>) -> SystemTime {
     let mut latest = SystemTime::UNIX_EPOCH;
     let is_gone = !path.exists();
     for place in path.ancestors() {

@@ -56,16 +56,16 @@ impl Faults {
     /// rests on a rival or a manifest, nor what an `allow` comment for one is good for.
     pub fn are_settled_by(&self, survey: &Survey) -> bool {
         let raised = fingerprints(survey);
-        let is_unseen = |(fingerprint, fault): (&Box<str>, &Fault)| {
+        let has_unseen = self.0.iter().any(|(fingerprint, fault)| {
             fault.stands
                 && !fault.shows_alone
                 && fault.was_checked(survey)
                 && !raised.contains(&**fingerprint)
-        };
+        });
         let is_doubtful = |finding: &Finding| {
             finding.rule == SUPPRESSION_UNUSED.id && !self.0.contains_key(&finding.fingerprint)
         };
-        !self.0.iter().any(is_unseen) && !survey.findings.iter().any(is_doubtful)
+        !has_unseen && !survey.findings.iter().any(is_doubtful)
     }
 
     /// Makes new again each unclaimed fault that came after a call `started`, in a file that the

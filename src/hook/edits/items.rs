@@ -24,11 +24,57 @@ pub struct WatchedItem {
     /// item that cannot be checked alone.
     summary: Option<String>,
     /// The body as each link to the skill reaches it.
-    links: Vec<PathBuf>,
-    /// Its own files and folders.
-    pub files: Vec<(PathBuf, Stamp)>,
-    /// What it names outside itself.
-    mentions: Vec<(PathBuf, Stamp)>,
+    pub links: Vec<PathBuf>,
+    /// Its own files and folders, from its `path`.
+    files: Stamps,
+    /// What a check may read outside it.
+    read: Stamps,
+    /// What else it names outside itself, by [`Stamp::of_presence`].
+    looked_for: Stamps,
+}
+
+/// Some paths, each with the digest of its stamp. Every call reads these, so they are kept small.
+#[derive(Default, Serialize, Deserialize)]
+struct Stamps(String, Vec<u64>);
+
+impl Stamps {
+    /// Leaves out a path that is not one line of UTF-8.
+    fn take(base: &Path, paths: &[PathBuf], stamp_of: fn(&Path) -> Stamp) -> Self {
+        let Self(mut lines, mut digests) = Self::default();
+        for path in paths {
+            let name = path.strip_prefix(base).unwrap_or(path).to_str();
+            if let Some(name) = name.filter(|name| !name.contains('\n')) {
+                lines.extend([name, "\n"]);
+                digests.push(stamp_of(path).digest());
+            }
+        }
+        Self(lines, digests)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.split_terminator('\n')
+    }
+
+    fn has(&self, name: &Path) -> bool {
+        self.digest_of(name).is_some()
+    }
+
+    fn digest_of(&self, name: &Path) -> Option<u64> {
+        let index = self.names().position(|known| name.as_os_str() == known)?;
+        self.1.get(index).copied()
+    }
+
+    fn paths(&self, base: &Path) -> impl Iterator<Item = PathBuf> {
+        self.names().map(move |name| match name {
+            "" => base.to_owned(),
+            _ => base.join(name),
+        })
+    }
+
+    fn changed(&self, base: &Path, stamp_of: fn(&Path) -> Stamp) -> impl Iterator<Item = PathBuf> {
+        let all = self.paths(base).zip(&self.1);
+        all.filter_map(move |(path, &digest)| (stamp_of(&path).digest() != digest).then_some(path))
+    }
 }
 
 impl WatchedItem {
@@ -55,27 +101,33 @@ impl WatchedItem {
         let mut links: Vec<PathBuf> = locations.iter().map(Location::path).collect();
         links.retain(|link| *link != own.file && link.to_str().is_some());
         let mut named = mentions::of(&item, top);
-        named.extend(links.iter().cloned());
+        named.read.extend(links.iter().cloned());
         // An edit names the file behind a link.
-        named.extend(bundle.links.iter().map(|link| identity(&path.join(link))));
-        named.extend(own.file_is_link.then(|| identity(&own.file)));
+        named
+            .read
+            .extend(bundle.links.iter().map(|link| identity(&path.join(link))));
+        named
+            .read
+            .extend(own.file_is_link.then(|| identity(&own.file)));
         Some(Self {
             summary: (own.is_skill() && own.form == Form::Folder).then(|| summary(&item)),
+            files: Stamps::take(&path, &files, Stamp::of),
+            read: Stamps::take(Path::new(""), &named.read, Stamp::of),
+            looked_for: Stamps::take(Path::new(""), &named.looked_for, Stamp::of_presence),
             path,
             links,
-            files: stamped(files, Stamp::of),
-            mentions: stamped(named, Stamp::of_presence),
         })
     }
 
     /// A file that is no item, but that any item's findings may rest on.
     pub fn of_settings(file: PathBuf) -> Self {
         Self {
-            files: stamped(vec![file.clone()], Stamp::of),
+            files: Stamps::take(&file, std::slice::from_ref(&file), Stamp::of),
             path: file,
             summary: None,
             links: Vec::new(),
-            mentions: Vec::new(),
+            read: Stamps::default(),
+            looked_for: Stamps::default(),
         }
     }
 
@@ -87,43 +139,59 @@ impl WatchedItem {
 
     /// Whether a change to `file` may change its findings.
     pub fn rests_on(&self, file: &Path) -> bool {
-        let (whole, own) = (file.as_os_str(), self.path.as_os_str());
-        // Bytes are compared first, since each call asks this of every item.
-        let is_inside =
-            whole.as_encoded_bytes().starts_with(own.as_encoded_bytes()) && file.starts_with(own);
-        is_inside
-            || self
-                .mentions
-                .iter()
-                .any(|(path, _)| path.as_os_str() == whole)
+        self.way_to(file).is_some() || self.read.has(file) || self.looked_for.has(file)
+    }
+
+    /// Whether it must be checked again after a call about `file`, which `was_written` or not.
+    pub fn is_stale_after(&self, file: &Path, was_written: bool) -> bool {
+        if self.way_to(file).is_some() || self.read.has(file) {
+            return was_written || self.changed().next().is_some();
+        }
+        let looked_for = self.looked_for.digest_of(file);
+        looked_for.is_some_and(|digest| digest != Stamp::of_presence(file).digest())
+    }
+
+    pub fn has_file(&self, file: &Path) -> bool {
+        self.way_to(file).is_some_and(|name| self.files.has(name))
+    }
+
+    /// Its own files and folders.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.paths(&self.path)
     }
 
     /// Every path that is watched for it.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let all = self.files.iter().chain(&self.mentions);
-        all.map(|(path, _)| path.as_path())
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let outside = [&self.read, &self.looked_for].into_iter();
+        self.files()
+            .chain(outside.flat_map(|stamps| stamps.paths(Path::new(""))))
     }
 
     /// Those that are no longer as they were stamped.
-    pub fn changed(&self) -> impl Iterator<Item = &Path> {
-        let files = self
-            .files
-            .iter()
-            .filter(|(path, stamp)| Stamp::of(path) != *stamp);
-        let mentions = self.mentions.iter();
-        let mentions = mentions.filter(|(path, stamp)| Stamp::of_presence(path) != *stamp);
-        files.chain(mentions).map(|(path, _)| path.as_path())
+    pub fn changed(&self) -> impl Iterator<Item = PathBuf> {
+        let own = self.files.changed(&self.path, Stamp::of);
+        let read = self.read.changed(Path::new(""), Stamp::of);
+        let looked_for = self.looked_for.changed(Path::new(""), Stamp::of_presence);
+        own.chain(read).chain(looked_for)
     }
 
     /// Whether it is the same to other items as it was `earlier`, and has lost no file.
     pub fn stands_in_for(&self, earlier: &Self) -> bool {
-        let files: HashSet<&Path> = self.paths().collect();
-        (&self.path, &self.summary, &self.links)
-            == (&earlier.path, &earlier.summary, &earlier.links)
-            && earlier
-                .files
-                .iter()
-                .all(|(path, _)| files.contains(&**path))
+        let names: HashSet<&str> = self.files.names().collect();
+        self.path == earlier.path
+            && self.summary == earlier.summary
+            && self.links == earlier.links
+            && earlier.files.names().all(|name| names.contains(name))
+    }
+
+    /// `file` from the item's path, if it is at or below that.
+    fn way_to<'f>(&self, file: &'f Path) -> Option<&'f Path> {
+        // Bytes are compared first, since each call asks this of every item.
+        let own = self.path.as_os_str().as_encoded_bytes();
+        if !file.as_os_str().as_encoded_bytes().starts_with(own) {
+            return None;
+        }
+        file.strip_prefix(&self.path).ok()
     }
 }
 
@@ -141,14 +209,4 @@ fn summary(skill: &Item<'_>) -> String {
         nested.count(),
     );
     format::digest(&[&format!("{facts:?}")])
-}
-
-/// The state is JSON, which cannot hold a path that is not UTF-8.
-fn stamped(paths: Vec<PathBuf>, stamp_of: fn(&Path) -> Stamp) -> Vec<(PathBuf, Stamp)> {
-    let mut stamped = Vec::new();
-    for path in paths.into_iter().filter(|path| path.to_str().is_some()) {
-        let stamp = stamp_of(&path);
-        stamped.push((path, stamp));
-    }
-    stamped
 }

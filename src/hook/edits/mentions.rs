@@ -2,15 +2,24 @@
 //!
 //! This errs towards too many, since one more costs only a look at its stamp.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::fs::paths;
+use crate::fs::{Disk, Files, paths};
 use crate::syntax::Document;
-use crate::workspace::Item;
+use crate::workspace::{Item, is_markdown};
 
 /// The most that are watched for one item.
 const MOST_MENTIONS: usize = 200;
+
+/// The paths that one item names.
+#[derive(Default)]
+pub struct Mentions {
+    /// A check may read these: scripts, pages whose headings are linked to, and a manifest's files.
+    pub read: Vec<PathBuf>,
+    /// Of these, a check asks only whether they are there.
+    pub looked_for: Vec<PathBuf>,
+}
 
 /// The words of `text` that have a slash or a dot. A variable in front is left off.
 pub fn path_words(text: &str) -> impl Iterator<Item = &str> {
@@ -20,7 +29,7 @@ pub fn path_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Nothing need be at such a path, so long as its first name is there.
-pub fn of(item: &Item<'_>, top: &Path) -> Vec<PathBuf> {
+pub fn of(item: &Item<'_>, top: &Path) -> Mentions {
     let location = item.location;
     let own = item.folder();
     let outer = [
@@ -30,11 +39,11 @@ pub fn of(item: &Item<'_>, top: &Path) -> Vec<PathBuf> {
         Some(top),
     ];
     let outer: BTreeSet<&Path> = outer.into_iter().flatten().collect();
-    let mut mentions = BTreeSet::new();
+    let mut is_read_by_path: BTreeMap<PathBuf, bool> = BTreeMap::new();
     for document in item.documents() {
         let beside = own.join(document.path.parent().unwrap_or(Path::new("")));
-        for word in words_of(document) {
-            let word = word.replace("%20", " ");
+        for written in words_of(document) {
+            let word = written.replace("%20", " ");
             let word = word.trim_start_matches('/').trim_start_matches("./");
             let first = word.split('/').next().unwrap_or_default();
             let mut bases = vec![&*beside, own];
@@ -45,11 +54,28 @@ pub fn of(item: &Item<'_>, top: &Path) -> Vec<PathBuf> {
                 }
                 bases.retain(|base| item.folders.holds(base, first));
             }
-            mentions.extend(bases.iter().map(|base| paths::join(base, Path::new(word))));
+            for path in bases.iter().map(|base| paths::join(base, Path::new(word))) {
+                if !(location.is_skill() && path.starts_with(own)) {
+                    let has_anchor =
+                        is_markdown(&path) && document.text.contains(&format!("{written}#"));
+                    *is_read_by_path.entry(path).or_default() |= has_anchor;
+                }
+            }
         }
     }
-    mentions.retain(|path| !(location.is_skill() && path.starts_with(own)));
-    mentions.into_iter().take(MOST_MENTIONS).collect()
+    let mut mentions = Mentions::default();
+    for (path, has_anchor) in is_read_by_path.into_iter().take(MOST_MENTIONS) {
+        if has_anchor || (path.is_file() && (!item.kind().is_markdown() || is_script(&path))) {
+            mentions.read.push(path);
+        } else {
+            mentions.looked_for.push(path);
+        }
+    }
+    mentions
+}
+
+fn is_script(file: &Path) -> bool {
+    Disk.is_executable(file) == Some(true) || file.extension().is_some_and(|ending| ending == "sh")
 }
 
 fn words_of(document: &Document) -> BTreeSet<&str> {

@@ -88,6 +88,7 @@ pub fn between_turns(machine: &Machine, event: &Event) {
 
 /// Why no edit can be checked in the working directory, as a clause.
 pub fn obstacle(machine: &Machine) -> Option<String> {
-    let refusal = survey::Survey::whole(machine, &machine.cwd).err()?;
+    let starts = roots::starts(machine, &machine.cwd);
+    let refusal = survey::search(machine, &machine.cwd, &starts).err()?;
     Some(refusal.reason)
 }

@@ -34,12 +34,7 @@ impl Survey {
     /// Everything under `root`, with the stamps that its findings hold for.
     pub fn whole(machine: &Machine, root: &Path) -> Answer<(Self, Watch)> {
         let starts = roots::starts(machine, root);
-        let present: Vec<PathBuf> = starts
-            .iter()
-            .filter(|start| start.exists())
-            .cloned()
-            .collect();
-        if present.is_empty() {
+        let Some((scope, selection)) = search(machine, root, &starts)? else {
             let watch = Watch::new(root, starts, Vec::new(), &BTreeSet::new());
             let survey = Self {
                 root: root.to_owned(),
@@ -48,9 +43,7 @@ impl Survey {
                 searched: None,
             };
             return Ok((survey, watch));
-        }
-        let scope = scope(machine, root, present)?;
-        let selection = scope.select()?;
+        };
         let locations = selection.workspace.items().into_iter().flatten();
         let folders = locations
             .map(|location| location.folder.as_path())
@@ -114,6 +107,25 @@ impl Survey {
         }
         findings
     }
+}
+
+/// What the `starts` under `root` hold. `None` if none of them is there.
+pub fn search(
+    machine: &Machine,
+    root: &Path,
+    starts: &[PathBuf],
+) -> Answer<Option<(Scope, Selection)>> {
+    let present: Vec<PathBuf> = starts
+        .iter()
+        .filter(|start| start.exists())
+        .cloned()
+        .collect();
+    if present.is_empty() {
+        return Ok(None);
+    }
+    let scope = scope(machine, root, present)?;
+    let selection = scope.select()?;
+    Ok(Some((scope, selection)))
 }
 
 /// As for `skills lint PATHS` in `root`, wherever the hook was started.

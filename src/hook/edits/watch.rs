@@ -140,8 +140,8 @@ impl Watch {
     }
 
     /// Every path that is watched.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let folders = self.folders.iter().map(|folder| folder.path.as_path());
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let folders = self.folders.iter().map(|folder| folder.path.clone());
         self.items
             .iter()
             .flat_map(WatchedItem::paths)
@@ -153,9 +153,9 @@ impl Watch {
         let is_stale = |&index: &usize| {
             let item = &self.items[index];
             match action {
-                Action::Wrote(file) => item.rests_on(file),
-                Action::Read(file) if !item.rests_on(file) => false,
-                _ => item.changed().next().is_some(),
+                Action::Wrote(file) => item.is_stale_after(file, true),
+                Action::Read(file) => item.is_stale_after(file, false),
+                Action::Waited | Action::Ran { .. } => item.changed().next().is_some(),
             }
         };
         let all = 0..self.items.len();
@@ -269,8 +269,7 @@ impl Watch {
     }
 
     fn has_file(&self, file: &Path) -> bool {
-        let mut files = self.items.iter().flat_map(|item| &item.files);
-        files.any(|(path, _)| path.as_os_str() == file.as_os_str())
+        self.items.iter().any(|item| item.has_file(file))
     }
 }
 

@@ -254,6 +254,10 @@ fn what_a_person_broke_between_turns_is_not_told() {
 fn what_a_person_broke_during_a_turn_is_not_told() {
     let conversation = Conversation::authoring(&[]);
     conversation.project.remove(STEPS);
+    let more = skill("tidy", &format!("{TIDY_TEXT} And [mine](mine.md)."));
+    let notice = conversation.edit(TIDY, &more);
+    assert_eq!(told(&notice), broken_link_in(TIDY));
+    assert_contains(&notice, "mine.md");
     let command = ".claude/commands/go.md";
     assert_eq!(conversation.edit("notes.md", "[This](nowhere.md)"), "");
     assert_eq!(conversation.edit(command, "Go.\n"), "");
@@ -413,6 +417,32 @@ fn a_folder_that_is_no_checkout_is_followed_from_any_folder_in_it() {
     assert_eq!(told(&notice), broken_link_in("tidy/steps.md"));
 }
 
+#[test]
+fn in_the_home_folder_only_the_users_own_skills_are_followed() {
+    let mut project = Project::new();
+    project.home = project.root.clone();
+    project.write(TIDY, skill("tidy", "Sort."));
+    let conversation = Conversation::start_in(project);
+    let elsewhere = conversation.edit("code/new/SKILL.md", &with_broken_link("new"));
+    assert_eq!(elsewhere, "");
+    let notice = conversation.edit(TIDY, &with_broken_link("tidy"));
+    assert_eq!(told(&notice), broken_link_in(TIDY));
+}
+
+#[test]
+fn entries_that_follow_no_edits_cost_no_check_at_the_start() {
+    let has_watch = |settings: Value| {
+        let files = [(".claude/settings.json", &*settings.to_string())];
+        let state = Conversation::about(&files).state_files();
+        state.iter().any(|file| file.ends_with("watch.v1.json"))
+    };
+    let plain = json!([{ "hooks": [{ "type": "command", "command": "skills hook" }] }]);
+    let mut hooks = json!({ "SessionStart": plain, "PostToolUse": plain });
+    assert!(!has_watch(json!({ "hooks": hooks })));
+    hooks["PostToolUseFailure"] = plain;
+    assert!(has_watch(json!({ "hooks": hooks })));
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_and_a_file_under_two_roots_is_told_once() {
@@ -429,6 +459,14 @@ fn links_are_followed_and_a_file_under_two_roots_is_told_once() {
     assert_eq!(told(&notice).len(), 1);
     let notice = conversation.shell(|project| project.link(".claude/skills/new", "nowhere"));
     assert_contains(&notice, ".claude/skills/new:1:");
+
+    assert_eq!(
+        conversation.edit("more/sort/SKILL.md", &skill("sort", "Sort.")),
+        ""
+    );
+    let notice =
+        conversation.shell(|project| project.link(".claude/skills/same", "../../more/sort"));
+    assert_contains(&notice, "name-collision");
 }
 
 #[test]
