@@ -112,7 +112,7 @@ impl Strengths<'_> {
                 .markdown()
                 .headings
                 .iter()
-                .find(|heading| heading.is(title));
+                .find(|heading| headings::opens_with(heading, title));
             sections.extend(found.map(|heading| heading.span.clone()));
         }
         self.praise(

@@ -158,6 +158,17 @@ fn references_that_name_only_each_other_are_orphans() {
 }
 
 #[test]
+fn a_required_heading_may_go_on_after_a_colon() {
+    let text = "## Essential Principles\n## Intake: What to Tidy\n## Routing (by size)";
+    assert!(!raises(
+        "headings",
+        "heading-missing",
+        &skill("tidy", text),
+        &[]
+    ));
+}
+
+#[test]
 fn a_short_skill_that_handles_payments_is_complex() {
     for (text, is_complex) in [
         ("<objective>Manage payments with Stripe.</objective>", true),

@@ -41,7 +41,15 @@ fn headings<'a>(cx: &Context<'a>) -> &'a [Heading] {
 }
 
 fn has_heading(cx: &Context<'_>, title: &str) -> bool {
-    headings(cx).iter().any(|heading| heading.is(title))
+    headings(cx)
+        .iter()
+        .any(|heading| opens_with(heading, title))
+}
+
+/// Whether the heading is `title`, be it with more after a colon or in brackets.
+pub fn opens_with(heading: &Heading, title: &str) -> bool {
+    let opening = heading.text.split([':', '(']).next().unwrap_or_default();
+    opening.trim().eq_ignore_ascii_case(title)
 }
 
 pub static HEADING_MISSING: Rule = Rule {

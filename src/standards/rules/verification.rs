@@ -17,7 +17,7 @@ const COMMANDS: &[&str] = &[
 #[rustfmt::skip]
 const FAILURE_TITLES: &[&str] = &[
     "failure", "failures", "troubleshooting", "error handling", "pitfalls", "common mistakes",
-    "what went wrong",
+    "what went wrong", "common issues",
 ];
 const GATE_TITLES: &[&str] = &["gate", "gates", "checkpoint", "checkpoints"];
 const VERIFYING_STEMS: &[&str] = &["validat", "verif", "checklist"];
