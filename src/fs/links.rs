@@ -3,10 +3,13 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Files, LINK_TARGET_LIMIT, paths};
+use super::{Files, paths};
 
 /// How many links one path may pass through, as on Linux.
 pub const LINK_LIMIT: usize = 40;
+
+/// macOS takes no longer target, in bytes. Nearly every body is longer, and is not read twice.
+const LONGEST_PORTABLE_TARGET: u64 = 1024;
 
 /// Where a path leads. Nothing need be there.
 #[derive(Default)]
@@ -56,7 +59,7 @@ pub fn target_left_as_text(
     file: &Path,
     is_link: impl FnOnce() -> Option<bool>,
 ) -> Option<String> {
-    if files.size(file).ok()? > LINK_TARGET_LIMIT as u64 {
+    if files.size(file).ok()? > LONGEST_PORTABLE_TARGET {
         return None;
     }
     let text = paths::show_bytes(&files.read(file).ok()?);

@@ -37,10 +37,19 @@ pub static TEXT_HIDDEN: Rule = Rule {
 
 fn hidden_text(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
-    for document in cx.item.documents().filter(|document| has_suspect(document)) {
+    for document in cx.item.documents() {
+        // Most files hold only dashes and emoji, which cost no parse.
+        let holds = |is_suspect: fn(char) -> bool| {
+            unseen::beyond_ascii(&document.text).any(|(_, c)| is_suspect(c))
+        };
+        if !holds(|c| is_false_space(c) || unseen::is_undrawn(c) || sets_direction(c)) {
+            continue;
+        }
         found.extend(payloads(document));
-        found.extend(reordering(document));
-        if cx.item.kind().is_markdown() {
+        if holds(sets_direction) {
+            found.extend(reordering(document));
+        }
+        if cx.item.kind().is_markdown() && holds(is_false_space) {
             found.extend(false_spaces(document));
         }
     }
@@ -51,12 +60,6 @@ fn hidden_text(cx: &Context<'_>) -> Vec<Hit> {
         found.extend(false_space(&command).map(|(_, c)| space_hit(cx.body, span, c)));
     }
     hits(found)
-}
-
-/// Most files are ASCII, and most others hold only dashes and emoji. Neither costs a parse.
-fn has_suspect(document: &Document) -> bool {
-    let is_suspect = |c| is_false_space(c) || unseen::is_undrawn(c) || sets_direction(c);
-    !document.text.is_ascii() && document.text.contains(is_suspect)
 }
 
 /// One hit for each line that hides a text.
@@ -135,9 +138,6 @@ pub fn false_space(command: &str) -> Option<(usize, char)> {
 
 /// Those in inline shell, in a block of shell, and in a code span that reads as a command.
 fn false_spaces(document: &Document) -> Vec<Hit> {
-    if !document.text.contains(is_false_space) {
-        return Vec::new();
-    }
     let markdown = document.markdown();
     let mut commands: Vec<Span> = Vec::new();
     commands.extend(

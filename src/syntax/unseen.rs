@@ -44,10 +44,22 @@ pub fn is_undrawn(c: char) -> bool {
     is_blank(c) || is_modifier(c) || untagged(c).is_some()
 }
 
+/// Each character that is not ASCII, with its offset. Most text has few, so it is passed over in
+/// blocks.
+pub fn beyond_ascii(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const BLOCK: usize = 32;
+    let blocks = text.as_bytes().chunks(BLOCK).enumerate();
+    let mixed = blocks.filter(|(_, block)| !block.is_ascii());
+    let offsets = mixed.flat_map(|(index, block)| index * BLOCK..index * BLOCK + block.len());
+    offsets
+        .filter(|&at| !text.as_bytes()[at].is_ascii())
+        .filter_map(|at| Some((at, text.get(at..)?.chars().next()?)))
+}
+
 /// Each run of undrawn characters, but those that belong to the emoji or the letter before them.
 pub fn runs(text: &str) -> Vec<Span> {
     let mut runs: Vec<Span> = Vec::new();
-    for (at, c) in text.char_indices().filter(|(_, c)| is_undrawn(*c)) {
+    for (at, c) in beyond_ascii(text).filter(|(_, c)| is_undrawn(*c)) {
         match runs.last_mut() {
             Some(run) if run.end == at => run.end += c.len_utf8(),
             _ => runs.push(at..at + c.len_utf8()),

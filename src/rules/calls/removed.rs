@@ -16,7 +16,7 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let is_plain_word = written == name
         && !name.contains(['-', ':'])
         && !matches!(call.form, CallForm::Tool | CallForm::Subagent);
-    let is_here = item.names().has(name) || item.names().has_workflow(name);
+    let is_here = item.names().has_by_place(name) || item.names().has_workflow(name);
     if is_plain_word || is_here || document.markdown().in_comment(call.name.start) {
         return None;
     }
@@ -29,7 +29,8 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
         kinds.find_map(|kind| Some((kind, item.workspace.gone(&place_of(item, kind, name)?)?)))?;
     let successor = gone.now_at.as_deref().map(name_at);
     // Without a prefix, the name may still reach it in its new plugin.
-    if cues::is_disowned(document, &call.name)
+    if item.names().has(name)
+        || cues::is_disowned(document, &call.name)
         || successor.as_deref() == Some(written)
         || english::has(
             english::sentence_before(document, &call.name),

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::agent::claude_code::marketplace::Marketplace;
 use crate::agent::claude_code::schema;
 use crate::agent::claude_code::variables::PLUGIN_ROOT_PREFIX;
 use crate::agent::settings_file::SettingsFile;
 use crate::agent::{BODY, other_plugins};
+use crate::check::Severity;
 use crate::fs::paths;
 use crate::rules::prelude::*;
 use crate::rules::{hooks, path_refs};
@@ -13,16 +15,29 @@ use crate::syntax::rewrite::{self, Layout};
 use crate::syntax::yaml::Node;
 use crate::workspace::{Lookup, is_markdown};
 
-/// A hit on a value in the item's own manifest, with its fix if it has one.
-pub fn with_fix(cx: &Context<'_>, hit: Hit) -> Hit {
-    let way = cx
-        .item
-        .json()
-        .map(|file| rewrite::way_to(&file.root, &hit.span));
-    match way.and_then(|way| Value::at_end_of(&way)?.mend(cx)) {
-        Some(edit) => hit.with_edits([edit]),
-        None => hooks::with_fix(cx, hit),
-    }
+/// The hits on the item's own manifest, each error and warning with its fix if it has one.
+pub fn with_fixes(cx: &Context<'_>, found: Vec<Hit>) -> Vec<Hit> {
+    let is_read = !cx.item.location.is_misnamed() && !found.is_empty();
+    let Some(file) = cx.item.json().filter(|_| is_read) else {
+        return found;
+    };
+    let marketplace = cx.item.marketplace();
+    let mend = |hit: Hit| {
+        let way = rewrite::way_to(&file.root, &hit.span);
+        match Value::at_end_of(&way).and_then(|value| value.mend(cx, marketplace.as_ref())) {
+            Some(edit) => hit.with_edits([edit]),
+            None => hooks::with_fix(cx, hit),
+        }
+    };
+    let each = found.into_iter();
+    each.map(|hit| {
+        if hit.at_most > Severity::Note {
+            mend(hit)
+        } else {
+            hit
+        }
+    })
+    .collect()
 }
 
 /// A value under one key of a manifest or an entry: all that the key holds, or an item of that.
@@ -54,7 +69,7 @@ impl<'a> Value<'a> {
             .unwrap_or_default()
     }
 
-    fn mend(&self, cx: &Context<'_>) -> Option<Edit> {
+    fn mend(&self, cx: &Context<'_>, marketplace: Option<&Marketplace>) -> Option<Edit> {
         let with = match self.key() {
             // One with an address in it would have to be taken apart.
             "author" | "owner" => {
@@ -65,22 +80,21 @@ impl<'a> Value<'a> {
                 format!("{{\"name\": {}}}", rewrite::string(name))
             }
             "repository" => rewrite::string(self.node.get("url")?.string()?),
-            _ => return self.mend_path(cx),
+            _ => return self.mend_path(cx, &self.top(cx, marketplace)?),
         };
         Some(Edit::new(self.node.span.clone(), with))
     }
 
-    fn mend_path(&self, cx: &Context<'_>) -> Option<Edit> {
+    fn mend_path(&self, cx: &Context<'_>, top: &Path) -> Option<Edit> {
         let (key, written) = (self.key(), self.node.string()?);
-        let top = self.top(cx)?;
-        let mut path = meant_path(cx, &top, written)?;
+        let mut path = meant_path(cx, top, written)?;
         if key == "skills" && path.ends_with(BODY) {
             path.pop();
         }
         if key == "agents" && cx.item.workspace.is_folder(&path) {
-            return self.name_each_file(cx, &top, &path);
+            return self.name_each_file(cx, top, &path);
         }
-        let mut right = from_top(&path, &top);
+        let mut right = from_top(&path, top);
         if written.ends_with('/') && !right.ends_with('/') {
             right.push('/');
         }
@@ -88,11 +102,11 @@ impl<'a> Value<'a> {
     }
 
     /// The folder that the path starts in, if the key holds paths.
-    fn top(&self, cx: &Context<'_>) -> Option<PathBuf> {
+    fn top(&self, cx: &Context<'_>, marketplace: Option<&Marketplace>) -> Option<PathBuf> {
         let key = self.key();
         let names_a_part =
             schema::CONTENT_KEYS.contains(&key) || schema::SERVER_KEYS.contains(&key);
-        let Some(marketplace) = cx.item.marketplace() else {
+        let Some(marketplace) = marketplace else {
             let is_at_top = cx.item.json()?.root.span == self.owner.span;
             let location = cx.item.location;
             let other = other_plugins::of_manifest(&location.file)

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::manifest_fixes::with_fix;
+use super::manifest_fixes::with_fixes;
 use super::strays;
 use crate::agent::claude_code::marketplace::{Entry, Marketplace};
 use crate::agent::claude_code::{manifest, schema};
 use crate::agent::{BODY, Cause};
-use crate::check::Severity;
 use crate::fs::paths;
 use crate::rules::path_refs::PATH_SHOWN;
 use crate::rules::prelude::*;
@@ -73,18 +72,6 @@ pub static MANIFEST_PATH_MISSING: Rule = Rule {
     )],
     check: dead_paths,
 };
-
-pub(super) fn with_fixes(cx: &Context<'_>, found: Vec<Hit>) -> Vec<Hit> {
-    let is_read = !cx.item.location.is_misnamed();
-    let mend = |hit: Hit| {
-        if is_read && hit.at_most > Severity::Note {
-            with_fix(cx, hit)
-        } else {
-            hit
-        }
-    };
-    found.into_iter().map(mend).collect()
-}
 
 fn refusals(cx: &Context<'_>) -> Vec<Hit> {
     let item = cx.item;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::manifests::{MANIFEST_INVALID, MANIFEST_PATH_MISSING, path_hit, why_absent, with_fixes};
+use super::manifest_fixes::with_fixes;
+use super::manifests::{MANIFEST_INVALID, MANIFEST_PATH_MISSING, path_hit, why_absent};
 use super::skills::is_put_away;
 use crate::agent::BODY;
 use crate::agent::other_plugins::{self, Paths, PluginKind};

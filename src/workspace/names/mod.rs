@@ -223,6 +223,19 @@ impl Names {
         self.has_skill_or_command(name) || self.subagents().has_last_part(last_part(name))
     }
 
+    /// Whether its place gives something that `name`. Unlike [`Names::has`], this reads no skill.
+    pub fn has_by_place(&self, name: &str) -> bool {
+        let name = last_part(name);
+        self.sibling(name)
+            .or_else(|| self.plugin_skill(name))
+            .is_some()
+            || self
+                .commands()
+                .iter()
+                .any(|command| last_part(&command.name) == name)
+            || self.subagents().has_last_part(name)
+    }
+
     pub fn has_skill_or_command(&self, name: &str) -> bool {
         let taken = self.taken.get_or_init(|| {
             let declared = self
