@@ -113,6 +113,13 @@ impl Document {
         let mut open: Option<FenceLine<'_>> = None;
         let mut follows_html = false;
         for (_, line) in self.lines() {
+            let is_words = line
+                .as_bytes()
+                .first()
+                .is_none_or(|byte| byte.is_ascii_alphabetic() || b"#|".contains(byte));
+            if is_words && open.as_ref().is_none_or(|opener| opener.indent == 0) {
+                continue;
+            }
             let fence = FenceLine::of(line);
             let unindented = line.trim_start_matches(' ');
             let indent = line.len() - unindented.len();
