@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
-use textwrap::{Options, WordSplitter};
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 use super::escape::SafeJson;
 
@@ -79,6 +79,17 @@ pub fn wrap(text: &str, width: Option<usize>, first: &str, later: &str) -> Strin
     };
     let options = Options::new(width)
         .break_words(false)
+        .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation);
     textwrap::fill(text, options.initial_indent(first).subsequent_indent(later)) + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_path_is_never_cut_in_two() {
+        let path = "plugins/log-tools/skills/tidy-logs/references/sort-order.md:12:3";
+        let wrapped = super::wrap(&format!("See {path} now"), Some(30), "", "  ");
+        assert_eq!(wrapped, format!("See\n  {path}\n  now\n"));
+    }
 }
