@@ -13,7 +13,7 @@ use crate::output::{self, Printed};
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("start").required(true)), after_help = "\
 Examples:
-  skills drift origin/main --json
+  skills drift HEAD~20 --json
   skills drift --since \"3 hours ago\" --worktree --diff
   skills drift v1.2 --corpus .claude/skills --corpus 'plugins/*/skills'
 

@@ -42,8 +42,29 @@ impl Gone {
 }
 
 impl Workspace {
-    /// How `path` ceased to be, if it was ever committed. One that git ignores may be made again.
+    /// How `path` ceased to be, if it was ever committed or its folder was renamed to one that has
+    /// it. One that git ignores may be made again.
     pub fn gone(&self, path: &Path) -> Option<Gone> {
+        let own = self.removal_of(path);
+        if own.as_ref().is_some_and(|gone| gone.now_at.is_some()) {
+            return own;
+        }
+        let mut lost_folders = path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !self.exists(folder));
+        let with_its_folder = lost_folders.find_map(|folder| {
+            let gone = self.removal_of(folder)?;
+            let file = gone.now_at?.join(path.strip_prefix(folder).ok()?);
+            self.exists(&file).then_some(Gone {
+                now_at: Some(file),
+                ..gone
+            })
+        });
+        with_its_folder.or(own)
+    }
+
+    fn removal_of(&self, path: &Path) -> Option<Gone> {
         self.with_history(path, |removals, top| {
             let Some(first) = removals.removal(&paths::relative(path, top))? else {
                 return Ok(None);
@@ -113,7 +134,12 @@ impl Workspace {
                 .insert(gap.to_owned());
         };
         let Some(top) = paths::checkout_root(path.parent()?) else {
-            note("there is no git history");
+            // A path may climb out of a checkout.
+            if paths::checkout_root(&self.extent.project).is_none()
+                || path.starts_with(&self.extent.project)
+            {
+                note("there is no git history");
+            }
             return None;
         };
         let commit = self.histories.commit.filter(|_| top == self.extent.project);

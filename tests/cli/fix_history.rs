@@ -141,3 +141,21 @@ fn what_was_put_away_split_or_oddly_named_is_left() {
         assert_eq!(project.read(TIDY), body, "{places:?}");
     }
 }
+
+#[test]
+fn a_file_that_came_after_its_folder_was_renamed_is_found_and_so_is_one_too_far_up() {
+    let [before, after] =
+        sides("Read `docs/«old→new»/later.md`, and [this](«../→»../../../docs/new/first.md).");
+    let project = Project::new();
+    project.commit(&[("docs/old/first.md", &long("log"))]);
+    project.git(&["mv", "docs/old", "docs/new"]);
+    project.commit(&[]);
+    project.commit(&[
+        ("docs/new/later.md", "Later."),
+        (TIDY, &skill("tidy", &before)),
+    ]);
+    project
+        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
+        .exits(0);
+    assert_eq!(project.read(TIDY), skill("tidy", &after));
+}

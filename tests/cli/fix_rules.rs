@@ -61,6 +61,16 @@ const fn body(
 const CASES: &[Case] = &[
     body(
         false,
+        "Run `sh ${CLAUDE_PLUGIN_ROOT}/skills/«→tidy/»scripts/go.sh`.",
+        &[SCRIPT],
+    ),
+    body(
+        true,
+        "```sh\nsh «.→${CLAUDE_PLUGIN_ROOT}/scripts»/go.sh -v\n```",
+        &[("scripts/go.sh", "date\n")],
+    ),
+    body(
+        false,
         "```sh\nsh «skills/tidy→${CLAUDE_SKILL_DIR}»/scripts/go.sh\n```",
         &[SCRIPT],
     ),

@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::proof::{self, Proof};
-use super::mentions::{Remedy, cues};
+use super::mentions::{Remedy, cues, match_advice};
 use super::path_refs::{self, PATH_SHOWN, Target};
 use super::prelude::*;
 use crate::fs::paths;
@@ -263,23 +263,15 @@ fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_
         message,
         "Add the file, or remove the mention.",
     );
-    if let Some(file) = path_refs::namesake(item, document, target.path) {
-        hit.remedy = format!(
-            "The skill has {}: point at that, or add the file.",
-            paths::show(file)
-        )
-        .into();
-        let file = item.folder().join(file);
+    if let Some(file) = path_refs::only_match(item, target) {
         let start = target.starts(item, document).swap_remove(0);
         let new = path_refs::new_path(target.path, target, &file, &start);
-        if path_refs::is_only_namesake(item, &file)
-            && path_refs::lacks_only_its_start(target, &file, item.folder())
-            && !path_refs::is_project_document(&file)
-        {
-            hit = hit
-                .with_edits(path_refs::in_link(document, link, target.path, &new))
-                .unsafe_if(true);
-        }
+        hit.remedy = match_advice(&new).into();
+        hit = hit
+            .with_edits(path_refs::in_link(document, link, target.path, &new))
+            .unsafe_if(true);
+    } else if let Some(file) = path_refs::namesake(item, document, target.path).map(paths::show) {
+        hit.remedy = format!("The skill has {file}: point at that, or add the file.").into();
     }
     Some(hit.warning_if(may_be_the_projects(item, target)))
 }

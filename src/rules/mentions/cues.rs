@@ -142,7 +142,9 @@ pub fn is_to_be_made(body: &Document, span: &Span) -> bool {
         return false;
     }
     ends_with_making(before)
-        || (before.contains('→') && english::has(english::lead_in(body, span.start), words::MAKING))
+        || (before.contains('→')
+            && !is_in_command(body, span)
+            && english::has(english::lead_in(body, span.start), words::MAKING))
 }
 
 /// Whether the cue nearest to the end of `text` is a verb of making.

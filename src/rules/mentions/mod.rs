@@ -14,8 +14,8 @@ use std::path::Path;
 pub use self::bare::opens_item;
 pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
 use self::proof::Proof;
-pub use self::remedy::Remedy;
 use self::remedy::absence;
+pub use self::remedy::{Remedy, match_advice};
 use super::path_refs::{self, Target};
 use super::prelude::*;
 use super::scripts;
@@ -124,9 +124,18 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
             && (path_refs::is_illustration(document, span) || cues::is_anothers(document, span))
     };
     let new = remedy.path.filter(|_| !meant.iter().any(is_doubtful));
+    // In a block a link is plain text, and its destination goes with its label.
+    let is_destination = |span: &&Span| {
+        document.text[..span.start].ends_with("](") && !document.markdown().in_link(span.start)
+    };
+    let places: Vec<&Span> = meant
+        .iter()
+        .copied()
+        .chain(spans.iter().filter(is_destination))
+        .collect();
     let edits = new
         .iter()
-        .flat_map(|new| path_refs::in_mentions(document, &meant, written, new));
+        .flat_map(|new| path_refs::in_mentions(document, &places, written, new));
     let hit = Hit::new(document, span, remedy.message, remedy.advice).with_edits(edits);
     Some(
         hit.unsafe_if(remedy.is_guess)

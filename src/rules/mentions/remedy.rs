@@ -1,6 +1,6 @@
 //! What to say of a dead path, and what to write in its place.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::proof::Proof;
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, SKILL_DIR};
@@ -46,12 +46,19 @@ impl Remedy {
         target: &Target<'_>,
         proof: &Proof,
     ) -> Self {
+        let to_match = |file: PathBuf| path_to(item, document, written, target, &file);
         let Proof::Gone { gone, start } = proof else {
-            return match Self::of_wrong_start(item, target) {
-                Some(remedy) => remedy,
-                None => Self::of_absence(item, document, written, target, proof),
-            };
+            return Self::of_wrong_start(item, target).unwrap_or_else(|| {
+                let path = path_refs::only_match(item, target).and_then(to_match);
+                Self::in_words(absence_words(item, target, proof)).or_only_match(path)
+            });
         };
+        // Elsewhere, what is like a removed file is more likely another.
+        let is_own = |file: &PathBuf| item.location.is_skill() && file.starts_with(item.folder());
+        let own_match = gone
+            .now_at
+            .is_none()
+            .then(|| path_refs::only_match(item, target));
         // What has left the folder that a plain path starts in is named from the project's top.
         let has_left = gone
             .now_at
@@ -60,6 +67,7 @@ impl Remedy {
         let is_plain = target.base.is_none() && !target.path.starts_with("../");
         let top = item.location.project().filter(|_| has_left && is_plain);
         Self::of_history(item, written, target, gone, start, top.unwrap_or(start))
+            .or_only_match(own_match.flatten().filter(is_own).and_then(to_match))
     }
 
     /// For a path that git had, from the folder `start`. The new one is given `from` that folder.
@@ -115,24 +123,30 @@ impl Remedy {
         Some(Self::writing(message, format!("${{{variable}}}/{path}")))
     }
 
-    fn of_absence(
-        item: &Item<'_>,
-        document: &Document,
-        written: &str,
-        target: &Target<'_>,
-        proof: &Proof,
-    ) -> Self {
-        let mut remedy = Self::in_words(absence_words(item, target, proof));
-        if let Proof::Nearby(file) = proof {
-            remedy.path = path_to_namesake(item, document, written, target, file);
-            remedy.is_guess = true;
+    /// Adds the `path` to the only match for a dead one, if it has no better.
+    fn or_only_match(self, path: Option<String>) -> Self {
+        match path {
+            Some(path) if self.path.is_none() => Self {
+                advice: match_advice(&path),
+                path: Some(path),
+                is_guess: true,
+                ..self
+            },
+            _ => self,
         }
-        remedy
     }
 }
 
-/// The path to the one `file` that the missing one can mean, in the form that is `written`.
-fn path_to_namesake(
+/// The fix for a dead path that has one match, at `path`.
+pub fn match_advice(path: &str) -> String {
+    format!(
+        "The one file like it is `{}`: write that.",
+        clip(path, PATH_SHOWN)
+    )
+}
+
+/// The path to `file`, in place of the dead one that is `written`.
+fn path_to(
     item: &Item<'_>,
     document: &Document,
     written: &str,
@@ -140,34 +154,32 @@ fn path_to_namesake(
     file: &Path,
 ) -> Option<String> {
     let location = item.location;
-    let is_bundled = location.is_skill() && file.starts_with(item.folder());
-    let top = match (is_bundled, location.project().or(location.plugin_root())) {
-        (false, Some(top)) => top,
-        _ => item.folder(),
+    let is_expanded = item.is_body(document) && item.agent.expands_body;
+    let from_variable =
+        |name: &str, folder: &Path| format!("${{{name}}}/{}", paths::show_from(file, folder));
+    let inside = file
+        .strip_prefix(item.folder())
+        .ok()
+        .filter(|_| location.is_skill());
+    let start = match (&target.base, inside) {
+        (Some(base), _) => base.clone(),
+        _ if target.path.starts_with("../") => {
+            item.folder().join(&document.path).with_file_name("")
+        }
+        // One that spelled out the way to the skill was not meant to start in it.
+        (_, Some(inside))
+            if is_expanded && Path::new(target.path).iter().count() > inside.iter().count() + 1 =>
+        {
+            return Some(from_variable(SKILL_DIR, item.folder()));
+        }
+        (_, Some(_)) => item.folder().to_owned(),
+        (_, None) => match location.plugin_root() {
+            // From a plugin's top, only the variable leads anywhere once it is installed.
+            Some(top) => return is_expanded.then(|| from_variable(PLUGIN_ROOT, top)),
+            None => location.project()?.to_owned(),
+        },
     };
-    let is_only_one = if is_bundled {
-        path_refs::is_only_namesake(item, file)
-    } else {
-        let namesakes = item.workspace.namesakes(file);
-        namesakes
-            .iter()
-            .filter(|other| other.starts_with(top))
-            .count()
-            == 1
-    };
-    if !is_only_one || !path_refs::lacks_only_its_start(target, file, top) {
-        return None;
-    }
-    let start = target.base.as_deref().unwrap_or(top);
-    let new = path_refs::new_path(written, target, file, start);
-    // From a plugin's top, only the variable leads anywhere once it is installed.
-    if Some(start) == location.plugin_root() && target.base.is_none() && !is_bundled {
-        let path = new.trim_start_matches("./");
-        return item
-            .is_body(document)
-            .then(|| format!("${{{PLUGIN_ROOT}}}/{path}"));
-    }
-    Some(new)
+    Some(path_refs::new_path(written, target, file, &start))
 }
 
 fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String, String) {

@@ -10,7 +10,7 @@ pub use self::illustration::{
     teaches_plugins, teaches_skills,
 };
 pub use self::retarget::{
-    in_link, in_mentions, is_safe_to_write, lacks_only_its_start, may_follow, new_path,
+    in_link, in_mentions, is_safe_to_write, may_follow, new_path, only_match,
 };
 use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, PROJECT_DIR, SKILL_DIR_PREFIXES};
 use crate::format::clip;
@@ -311,15 +311,6 @@ pub fn namesake<'a>(item: &'a Item<'_>, document: &Document, missing: &str) -> O
     let name = Path::new(missing).file_name();
     let mut files = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
     files.find(|file| file.file_name() == name && **file != document.path)
-}
-
-/// Whether no other bundled file has the name of this one.
-pub fn is_only_namesake(item: &Item<'_>, file: &Path) -> bool {
-    let files = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
-    files
-        .filter(|other| other.file_name() == file.file_name())
-        .count()
-        == 1
 }
 
 /// Whether a fence of this language holds commands for a Unix shell.

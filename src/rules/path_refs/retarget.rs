@@ -1,8 +1,9 @@
 //! Pointing a path at another file, in the form that its author gave it.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
-use super::Target;
+use super::{NAMESAKES_SEARCHED, Target, is_project_document};
 use crate::fs::paths;
 use crate::rules::plugins::is_put_away;
 use crate::syntax::edit::Edit;
@@ -31,21 +32,60 @@ pub fn new_path(written: &str, target: &Target<'_>, file: &Path, start: &Path) -
 /// Whether the item's mentions of `old` may follow it to `new`. What was put away, or has left the
 /// plugin, is more likely not to be named any more.
 pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
-    let mut new_folders = new
-        .iter()
-        .rev()
-        .skip(1)
-        .filter(|name| !old.iter().any(|own| own == *name));
-    let is_retired =
-        new_folders.any(|name| is_put_away(paths::show(name).trim_start_matches(['.', '_'])));
+    let retired = |path: &Path| {
+        let folders = path.iter().rev().skip(1).map(paths::show);
+        folders
+            .filter(|name| is_put_away(name.trim_start_matches(['.', '_'])))
+            .count()
+    };
+    let is_retired = retired(new) > retired(old);
     let plugin = item.location.plugin_root();
     !is_retired && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
 }
 
-/// Whether `file`, which is below `top`, ends in the whole of the path. A name alone is too little.
-pub fn lacks_only_its_start(target: &Target<'_>, file: &Path, top: &Path) -> bool {
-    let inside = file.strip_prefix(top);
-    inside.is_ok_and(|inside| inside.ends_with(target.path.trim_start_matches("./")))
+/// The one file that a dead path can mean, where only its start is wrong: the file that ends in the
+/// most of its names. A name alone is too little, unless that is the whole of a bundled path.
+pub fn only_match(item: &Item<'_>, target: &Target<'_>) -> Option<PathBuf> {
+    let (location, path) = (item.location, Path::new(target.path));
+    let names: Vec<&OsStr> = path
+        .iter()
+        .filter(|name| *name != "." && *name != "..")
+        .collect();
+    let shared = |file: &Path| {
+        file.iter()
+            .rev()
+            .zip(names.iter().rev())
+            .take_while(|(own, name)| own == *name)
+            .count()
+    };
+    let bundled = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
+    let bundled = bundled.filter(|file| file.file_name() == path.file_name());
+    let mut files: Vec<PathBuf> = bundled.map(|file| item.folder().join(file)).collect();
+    files.retain(|file| shared(file) >= names.len().min(2));
+    let is_settled =
+        !path.starts_with("..") && files.iter().any(|file| shared(file) == names.len());
+    if let Some(top) = location
+        .project()
+        .or(location.plugin_root())
+        .filter(|_| !is_settled)
+    {
+        let tracked = item
+            .workspace
+            .namesakes(&top.join(path.file_name()?))
+            .into_iter();
+        files.extend(
+            tracked.filter(|file| file.starts_with(top) && shared(file) >= names.len().clamp(2, 3)),
+        );
+    }
+    files.sort_by_cached_key(|file| (shared(file), file.clone()));
+    files.dedup();
+    let best = files
+        .pop()
+        .filter(|_| names.len() > 1 || !is_project_document(path))?;
+    files
+        .last()
+        .is_none_or(|second| shared(second) < shared(&best))
+        .then_some(best)
 }
 
 /// Whether `path` can stand in a sentence or a command as it is. A file's name is anybody's text.

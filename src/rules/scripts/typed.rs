@@ -134,14 +134,25 @@ fn introduces_right_command(body: &Document, span: &Span) -> bool {
 pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
     let (body, bases) = (cx.body, Bases::of(cx.item));
     let found = body.paths().iter().filter_map(|span| {
-        let name = body.slice(span);
-        let is_command = body.text[..span.start].ends_with('`')
-            && body.text[span.end..].starts_with(' ')
-            && body.markdown().in_code_span(span.start);
+        let written = body.slice(span);
+        let name = written.trim_start_matches("./");
+        let is_command = if name == written {
+            body.text[..span.start].ends_with('`')
+                && body.text[span.end..].starts_with(' ')
+                && body.markdown().in_code_span(span.start)
+        } else {
+            runs::may_be_script(name)
+                && !name.contains('/')
+                && runs::for_model(body, span).is_some_and(|run| !run.has_moved)
+        };
+        let is_with_folder = |(at, _)| !body.text[..at].ends_with('.');
         if !is_command
             || name.contains('/')
             || !runs::may_be_script(name)
-            || body.text.contains(&format!("/{name}"))
+            || body
+                .text
+                .match_indices(&format!("/{name}"))
+                .any(is_with_folder)
         {
             return None;
         }
@@ -164,7 +175,7 @@ pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
                 message,
                 format!("Write `{right_path}`."),
             )
-            .with_edits(replace_path(cx, body, span, name, &right_path))
+            .with_edits(replace_path(cx, body, span, written, &right_path))
             .warning_if(true),
         )
     });
