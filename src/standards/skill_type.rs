@@ -1,5 +1,6 @@
 //! What type of skill a body describes. The `headings` and `xml` standards each have their own.
 
+use super::rules::headings::opens_with;
 use super::sections;
 use crate::syntax::{Document, english};
 use crate::workspace::Item;
@@ -75,7 +76,7 @@ fn has_section(body: &Document, title: &str) -> bool {
     let headings = &body.markdown().headings;
     headings
         .iter()
-        .any(|heading| heading.level == 2 && heading.is(title))
+        .any(|heading| heading.level == 2 && opens_with(heading, title))
 }
 
 /// The procedures that a router sends the agent to.
