@@ -421,10 +421,10 @@ fn shadowing(clash: Clash, winner: &Contender<'_>, loser: &Contender<'_>) -> Cau
         );
     };
     if kept.is_like(lost) {
-        let fix = "Make one a link to the other, so that they cannot drift apart.";
+        let fix = "None is needed while the two stay alike.";
         return Cause::new(
             CauseKind::SameText,
-            "a copy with the same text is loaded",
+            "a copy with the same files is loaded",
             fix,
         );
     }

@@ -73,7 +73,8 @@ def examine(machine: Machine, trouble: Trouble, status: str) -> tuple[list[str],
         for entry in clients.ask(agent, machine).entries or []:
             if entry.name not in built_in:
                 rows.append(entry.row())
-        disagreements += [f"{agent} {line}" for line in compare.judge(agent, machine, rows, answer["skills"]).differences]
+        verdict = compare.judge(agent, machine, rows, answer["skills"])
+        disagreements += [f"{agent} {line}" for line in verdict.differences]
         listed = {row["name"]: row["listed"] for row in rows}
         for name, text in trouble.wanted[agent].items():
             if listed.get(name) != text:
@@ -105,5 +106,6 @@ def follow(binary: Path, trouble: Trouble, show: bool) -> list[str]:
         after = run(machine, [*status, "--json"])
         disagreements, unmet = examine(machine, trouble, after)
         record = json.loads(after)
-        left = record["copies"] + record["outdated"] + [file for own in record["agents"] for file in own["invalidFiles"]]
+        left = record["copies"] + record["outdated"]
+        left += [file for answer in record["agents"] for file in answer["invalidFiles"]]
         return faults + disagreements + unmet + [f"still reported: {json.dumps(item)}" for item in left]

@@ -73,7 +73,9 @@ TROUBLES = {
     ),
     "claude-never-used": claude(CLAUDE, None),
     "claude-never-used-in-project": claude(f"{CLAUDE} --scope project", None),
-    "claude-new-version": claude(f"{CLAUDE} --scope project; {RAISE}; {PUBLISH}; claude plugin marketplace update", NEW),
+    "claude-new-version": claude(
+        f"{CLAUDE} --scope project; {RAISE}; {PUBLISH}; claude plugin marketplace update", NEW
+    ),
     "claude-same-version": claude(f"{CLAUDE}; {PUBLISH}; claude plugin marketplace update", NEW),
     "codex-files-gone": Trouble(f"{CODEX}; rm -r ~/.codex/plugins/cache", {"codex": {"kit:tidy": OLD}}),
     "codex-same-version": Trouble(f"{CODEX}; {PUBLISH}", {"codex": {"kit:tidy": NEW}}),

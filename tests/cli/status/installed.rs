@@ -388,15 +388,18 @@ fn a_distant_version_is_told_with_the_verdicts_that_depend_on_it() {
         with_program(&project, "claude-code", &real, &[]).answer()
     };
     assert_contains(
-        &answer("2.1.287"),
+        &answer("2.1.332"),
         "needs repair, and this answer does not follow that: tidy\n",
     );
-    assert_contains(&answer("2.1.300"), "yours may too: tidy\n");
     assert_contains(
-        &answer("2.1.340"),
+        &answer("2.1.333"),
         "no verdict here is known to depend on that",
     );
     assert_contains(&answer("2.0.1"), "than any that was recorded");
     assert_contains(&answer("3.0.0"), "much newer");
     assert_lacks(&answer("2.1.360"), "may be wrong");
+
+    let project = checkout(&[(SHARED, &skill("tidy", ""))]);
+    let unrecorded = with_program(&project, "codex", "codex/0.175.0/codex", &[]);
+    assert_contains(&unrecorded.answer(), "yours may too: tidy\n");
 }
