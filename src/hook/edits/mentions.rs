@@ -65,7 +65,8 @@ pub fn of(item: &Item<'_>, top: &Path) -> Mentions {
     }
     let mut mentions = Mentions::default();
     for (path, has_anchor) in is_read_by_path.into_iter().take(MOST_MENTIONS) {
-        if has_anchor || (path.is_file() && (!item.kind().is_markdown() || is_script(&path))) {
+        let is_of_manifest = !item.kind().is_markdown() && !is_markdown(&path);
+        if has_anchor || (path.is_file() && (is_of_manifest || is_script(&path))) {
             mentions.read.push(path);
         } else {
             mentions.looked_for.push(path);
