@@ -131,12 +131,12 @@ impl<'a> Layout<'a> {
     /// item of a list.
     pub fn nest(&self, key: &str, in_list: bool, is_moved: impl Fn(usize) -> bool) -> Edit {
         let depth = 1 + usize::from(in_list);
-        let indented = format!("\n{}", self.step.repeat(depth));
+        let indent = self.step.repeat(depth);
         let (mut kept, mut moved) = (Vec::new(), Vec::new());
         for (index, part) in self.parts.iter().enumerate() {
             let written = &self.source[part.clone()];
             if is_moved(index) {
-                moved.push(written.replace('\n', &indented));
+                moved.push(indent_later_lines(written, &indent));
             } else {
                 kept.push(written.to_owned());
             }
@@ -174,6 +174,19 @@ impl<'a> Layout<'a> {
             (false, line) => line,
         }
     }
+}
+
+/// Blank lines stay blank.
+fn indent_later_lines(text: &str, indent: &str) -> String {
+    let mut lines = text.split_inclusive('\n');
+    let mut indented = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        if !line.trim_end_matches(['\r', '\n']).is_empty() {
+            indented.push_str(indent);
+        }
+        indented.push_str(line);
+    }
+    indented
 }
 
 fn is_flow(source: &str, node: &Node) -> bool {

@@ -116,6 +116,36 @@ fn names_hooks_and_manifests_follow_too() {
 }
 
 #[test]
+fn a_file_that_went_deeper_into_a_plugin_is_named_from_its_variable() {
+    let command = "Load `«→${CLAUDE_PLUGIN_ROOT}/skills/tidy/»templates/log.ts` first.";
+    assert_followed(
+        &[
+            ("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+            ("kit/skills/tidy/SKILL.md", &skill("tidy", "Tidy.")),
+            ("kit/commands/go.md", command),
+            ("kit/templates/log.ts", &long("log")),
+        ],
+        &[("kit/templates", "kit/skills/tidy/templates")],
+        &[],
+    );
+}
+
+#[test]
+fn a_path_that_a_template_still_has_is_left() {
+    let body =
+        "The rules are in `.tool/«config/→config/»rules/`, see `.tool/config/rules/all.yml`.";
+    assert_followed(
+        &[
+            (TIDY, &skill("tidy", body)),
+            (".tool/config/rules/all.yml", &long("rule")),
+            ("template/.tool/config/rules/all.yml", &long("sample")),
+        ],
+        &[(".tool/config/rules", ".tool/rules")],
+        &["--unsafe-fixes"],
+    );
+}
+
+#[test]
 fn what_was_put_away_split_or_oddly_named_is_left() {
     let body = skill("tidy", "Read `docs/a/steps.md`, and all in `docs/a/`.");
     let files = [

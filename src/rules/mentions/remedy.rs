@@ -66,8 +66,29 @@ impl Remedy {
             .is_some_and(|file| !file.starts_with(start));
         let is_plain = target.base.is_none() && !target.path.starts_with("../");
         let top = item.location.project().filter(|_| has_left && is_plain);
-        Self::of_history(item, written, target, gone, start, top.unwrap_or(start))
-            .or_only_match(own_match.flatten().filter(is_own).and_then(to_match))
+        let remedy = Self::of_history(item, written, target, gone, start, top.unwrap_or(start));
+        let Some(file) = gone
+            .now_at
+            .as_ref()
+            .filter(|_| is_plain && remedy.path.is_some())
+        else {
+            return remedy.or_only_match(own_match.flatten().filter(is_own).and_then(to_match));
+        };
+        if item.location.plugin_root() == Some(start) {
+            // It only went deeper, so it needs a start, and a plugin's top is none once installed.
+            let anchored = to_match(file.clone()).filter(|_| file.ends_with(as_names(target)));
+            return match anchored {
+                Some(path) => Self::writing(remedy.message, path),
+                None => remedy,
+            };
+        }
+        if item.location.project() == Some(start) && is_kept_elsewhere(item, target, start, file) {
+            return Self {
+                path: None,
+                ..remedy
+            };
+        }
+        remedy
     }
 
     /// For a path that git had, from the folder `start`. The new one is given `from` that folder.
@@ -135,6 +156,27 @@ impl Remedy {
             _ => self,
         }
     }
+}
+
+fn as_names<'a>(target: &Target<'a>) -> &'a Path {
+    Path::new(target.path.trim_start_matches("./"))
+}
+
+/// Whether a path that has `moved` in the project is still right from another of its folders, such
+/// as a template's. The text may be about either.
+fn is_kept_elsewhere(item: &Item<'_>, target: &Target<'_>, top: &Path, moved: &Path) -> bool {
+    // Git tracks files, so a folder is known by those in it.
+    let entries = item.workspace.files().list(moved).unwrap_or_default();
+    let inside = entries
+        .iter()
+        .map(|entry| as_names(target).join(&entry.name));
+    let mut endings = inside.chain([as_names(target).to_owned()]);
+    endings.any(|ending| {
+        let files = item
+            .workspace
+            .tracked_ending_in(&top.join(&ending), &ending);
+        files.iter().any(|file| !file.starts_with(moved))
+    })
 }
 
 /// The fix for a dead path that has one match, at `path`.
