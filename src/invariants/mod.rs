@@ -197,7 +197,7 @@ fn assert_same_listing(before: &str, after: &str) {
 
 /// `text` less everything that a fix may change.
 fn substance(text: &str) -> String {
-    let mut substance = text.to_lowercase().replace("name: tidy", "");
+    let mut substance = text.to_lowercase();
     substance.retain(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | '{' | '}' | BOM));
-    substance
+    substance.replace("name:tidy", "")
 }

@@ -85,12 +85,13 @@ impl Planner<'_> {
         // By each new fault, the fix that was last blamed for it.
         let mut blamed_for: HashMap<Box<str>, Box<str>> = HashMap::new();
         // Those that were left out in vain. Each gets one more trial, once the rest is sound.
-        let (mut in_vain, mut retried) = (Vec::new(), HashSet::new());
+        let mut in_vain: Vec<Box<str>> = Vec::new();
+        let mut retried = HashSet::new();
         for _ in 0..MOST_TRIALS {
             let (end, mended) = self.make_all(start, withheld)?;
             let faults = self.new_faults(start, &end);
             if faults.is_empty() {
-                in_vain.retain(|digest: &Box<str>| retried.insert(digest.clone()));
+                in_vain.retain(|digest| retried.insert(digest.clone()));
                 if in_vain.is_empty() {
                     return Ok((!mended.is_empty()).then_some(end));
                 }
