@@ -21,6 +21,8 @@ pub struct Changes {
     list: Vec<Change>,
     /// Whether another's change may show in items that it did not touch, as a removal can.
     others_reach_far: bool,
+    /// Whether a config changed, which brings older faults to light whoever changed it.
+    rules_changed: bool,
     /// When the last change was made that is not this call's.
     latest_of_others: Option<SystemTime>,
     /// The fingerprints of the call's faults that another call's hook met first.
@@ -102,9 +104,9 @@ impl Changes {
     }
 
     fn add(&mut self, item: &WatchedItem, path: &Path, at: SystemTime, window: Window<'_>) {
-        // A change of the rules brings older faults to light, whoever made it.
         if CONFIGS.iter().any(|name| item.path.ends_with(name)) {
             self.others_reach_far = true;
+            self.rules_changed = true;
             return;
         }
         let is_own = window.holds(path, at);
@@ -127,6 +129,7 @@ impl Changes {
     pub fn origin_of_others(&self, action: &Action) -> Origin {
         match (action, self.latest_of_others) {
             (Action::Waited, _) | (_, None) => Origin::Older,
+            _ if self.rules_changed => Origin::Older,
             (_, Some(at)) => Origin::Unclaimed(SystemTime::now().min(at + DELAY)),
         }
     }

@@ -166,10 +166,9 @@ fn as_names<'a>(target: &Target<'a>) -> &'a Path {
 /// as a template's. The text may be about either.
 fn is_kept_elsewhere(item: &Item<'_>, target: &Target<'_>, top: &Path, moved: &Path) -> bool {
     // Git tracks files, so a folder is known by those in it.
-    let entries = item.workspace.files().list(moved).unwrap_or_default();
-    let inside = entries
-        .iter()
-        .map(|entry| as_names(target).join(&entry.name));
+    let listing = item.folders.list(moved);
+    let entries = listing.iter().flat_map(|listing| &listing.entries);
+    let inside = entries.map(|entry| as_names(target).join(&entry.name));
     let mut endings = inside.chain([as_names(target).to_owned()]);
     endings.any(|ending| {
         let files = item
