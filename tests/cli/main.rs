@@ -12,6 +12,7 @@ mod diff_ranges;
 mod drift;
 #[cfg(unix)]
 mod drift_filters;
+#[cfg(unix)]
 mod drift_links;
 mod drift_options;
 mod drift_refs;
