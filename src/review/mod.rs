@@ -41,7 +41,7 @@ use crate::scope::{Paths, Scope};
 use crate::standards::Standard;
 use crate::triggers::cases::Case;
 use crate::triggers::{case_file, ranking};
-use crate::workspace::{Item, Location, Workspace};
+use crate::workspace::{Item, Kind, Location, Workspace};
 
 /// The version of the JSON record.
 const RECORD_VERSION: u32 = 1;
@@ -341,7 +341,10 @@ fn is_placed_by(own: &Finding, judged: &Finding) -> bool {
 /// What the rules left open, in sentences.
 fn unmeasured_by_rules(profile: &Profile, outcome: &Outcome) -> Vec<String> {
     let mut sentences: Vec<String> = outcome.unmeasured.all().cloned().collect();
-    let ids = profile.settings.iter().map(|setting| setting.rule.id);
+    let rules = profile.settings.iter().map(|setting| setting.rule);
+    let ids = rules
+        .filter(|rule| rule.kinds.contains(&Kind::Skill))
+        .map(|rule| rule.id);
     let not_run: Vec<&str> = ids.filter(|id| !outcome.ran.contains(id)).collect();
     if !not_run.is_empty() {
         let ids = not_run.join(", ");

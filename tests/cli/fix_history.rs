@@ -146,6 +146,22 @@ fn a_path_that_a_template_still_has_is_left() {
 }
 
 #[test]
+fn a_credit_is_not_pointed_at_the_page_that_gives_it() {
+    let body = "Source: other/kit - `plugins/«old→old»/skills/tidy/SKILL.md`";
+    assert_followed(
+        &[
+            (
+                "plugins/kit/.claude-plugin/plugin.json",
+                r#"{"name": "kit"}"#,
+            ),
+            ("plugins/kit/skills/tidy/SKILL.md", &skill("tidy", body)),
+        ],
+        &[],
+        &["--unsafe-fixes"],
+    );
+}
+
+#[test]
 fn what_was_put_away_split_or_oddly_named_is_left() {
     let body = skill("tidy", "Read `docs/a/steps.md`, and all in `docs/a/`.");
     let files = [

@@ -263,7 +263,7 @@ fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_
         message,
         "Add the file, or remove the mention.",
     );
-    if let Some(file) = path_refs::only_match(item, target) {
+    if let Some(file) = path_refs::only_match(item, document, target) {
         let start = target.starts(item, document).swap_remove(0);
         let new = path_refs::new_path(target.path, target, &file, &start);
         hit.remedy = match_advice(&new).into();

@@ -49,7 +49,7 @@ impl Remedy {
         let to_match = |file: PathBuf| path_to(item, document, written, target, &file);
         let Proof::Gone { gone, start } = proof else {
             return Self::of_wrong_start(item, target).unwrap_or_else(|| {
-                let path = path_refs::only_match(item, target).and_then(to_match);
+                let path = path_refs::only_match(item, document, target).and_then(to_match);
                 Self::in_words(absence_words(item, target, proof)).or_only_match(path)
             });
         };
@@ -58,7 +58,7 @@ impl Remedy {
         let own_match = gone
             .now_at
             .is_none()
-            .then(|| path_refs::only_match(item, target));
+            .then(|| path_refs::only_match(item, document, target));
         // What has left the folder that a plain path starts in is named from the project's top.
         let has_left = gone
             .now_at
@@ -74,8 +74,9 @@ impl Remedy {
         else {
             return remedy.or_only_match(own_match.flatten().filter(is_own).and_then(to_match));
         };
-        if item.location.plugin_root() == Some(start) {
-            // It only went deeper, so it needs a start, and a plugin's top is none once installed.
+        let plugin = item.location.plugin_root();
+        if plugin.is_some_and(|top| top == start || !item.location.is_skill()) {
+            // It only went deeper, so it needs a start. Once installed, only a skill knows its own.
             let anchored = to_match(file.clone()).filter(|_| file.ends_with(as_names(target)));
             return match anchored {
                 Some(path) => Self::writing(remedy.message, path),

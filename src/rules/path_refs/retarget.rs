@@ -45,7 +45,7 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
 
 /// The one file that a dead path can mean, where only its start is wrong: the file that ends in the
 /// most of its names. A name alone is too little, unless that is the whole of a bundled path.
-pub fn only_match(item: &Item<'_>, target: &Target<'_>) -> Option<PathBuf> {
+pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
     let (location, path) = (item.location, Path::new(target.path));
     let names: Vec<&OsStr> = path
         .iter()
@@ -82,10 +82,11 @@ pub fn only_match(item: &Item<'_>, target: &Target<'_>) -> Option<PathBuf> {
     let best = files
         .pop()
         .filter(|_| names.len() > 1 || !is_project_document(path))?;
-    files
+    let is_alone = files
         .last()
-        .is_none_or(|second| shared(second) < shared(&best))
-        .then_some(best)
+        .is_none_or(|second| shared(second) < shared(&best));
+    // A page that names its own namesake is giving its source.
+    (is_alone && best != item.folder().join(&document.path)).then_some(best)
 }
 
 /// Whether `path` can stand in a sentence or a command as it is. A file's name is anybody's text.
