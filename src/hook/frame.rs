@@ -2,19 +2,13 @@
 
 use std::io;
 
-use super::edits::ToolEvent;
 use super::status::{Holding, Status};
-use crate::agent::claude_code::hooks::Event;
+use crate::agent::claude_code::hooks;
 use crate::output::{self, Frame, Mark, Stream, Unmeasured, escape};
 
 /// The reply that gives `text` to the model.
-pub fn notice(event: &Event, text: &str) -> io::Result<()> {
-    output::json(&event.reply(text))
-}
-
-/// The same after a tool call.
-pub fn notice_of_edits(event: &ToolEvent, text: &str) -> io::Result<()> {
-    output::json(&event.reply(text))
+pub fn notice(event: &str, text: &str) -> io::Result<()> {
+    output::json(&hooks::reply(event, text))
 }
 
 /// The report of `install` or `uninstall`.

@@ -69,7 +69,7 @@ fn handle(event: &Event, machine: &Machine, extra_corpora: &[PathBuf]) -> Answer
 
     // The notice goes out before it is saved as told, so a kill can repeat one but never lose one.
     if let Some(notice) = conversation.take_notice(&mut bodies, &files)
-        && frame::notice(event, &notice).is_err()
+        && frame::notice(&event.name, &notice).is_err()
     {
         return Ok(());
     }

@@ -179,13 +179,13 @@ impl Event {
         }
         paths::join(&machine.cwd, self.cwd.as_deref().unwrap_or(&machine.cwd))
     }
+}
 
-    /// What a hook prints for `context` to reach the model.
-    pub fn reply(&self, context: &str) -> Value {
-        json!({
-            "hookSpecificOutput": { "hookEventName": self.name, "additionalContext": context }
-        })
-    }
+/// What a hook prints for `context` to reach the model, after the event of this name.
+pub fn reply(event: &str, context: &str) -> Value {
+    json!({
+        "hookSpecificOutput": { "hookEventName": event, "additionalContext": context }
+    })
 }
 
 fn kind_of(event: &str, fields: &Fields) -> Option<EventKind> {

@@ -43,7 +43,7 @@ pub fn after_call(machine: &Machine, event: &ToolEvent) -> Answer<()> {
     }
     // The notice goes out before it is saved as told, so a kill can repeat one but never lose one.
     if let Some(notice) = notice::of(caused, &identity(&event.cwd))
-        && frame::notice_of_edits(event, &notice).is_err()
+        && frame::notice(&event.name, &notice).is_err()
     {
         return Ok(());
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::mentions::path_words;
 use crate::agent::claude_code::variables;
@@ -42,7 +42,7 @@ const MOST_PATHS: usize = 100;
 /// One run of the hook after a tool call.
 pub struct ToolEvent {
     /// The client's name for the event, which a reply must repeat.
-    name: String,
+    pub name: String,
     /// A subagent has its parent's.
     pub session: String,
     pub project: PathBuf,
@@ -112,13 +112,6 @@ impl ToolEvent {
             project: (machine.folder(variables::PROJECT_DIR)).unwrap_or_else(|| cwd.clone()),
             cwd,
             action,
-        })
-    }
-
-    /// What a hook prints for `context` to reach the model.
-    pub fn reply(&self, context: &str) -> Value {
-        json!({
-            "hookSpecificOutput": { "hookEventName": self.name, "additionalContext": context }
         })
     }
 }

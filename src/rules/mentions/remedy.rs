@@ -53,27 +53,22 @@ impl Remedy {
                 Self::in_words(absence_words(item, target, proof)).or_only_match(path)
             });
         };
-        // Elsewhere, what is like a removed file is more likely another.
-        let is_own = |file: &PathBuf| item.location.is_skill() && file.starts_with(item.folder());
-        let own_match = gone
-            .now_at
-            .is_none()
-            .then(|| path_refs::only_match(item, document, target));
-        // What has left the folder that a plain path starts in is named from the project's top.
-        let has_left = gone
-            .now_at
-            .as_ref()
-            .is_some_and(|file| !file.starts_with(start));
-        let is_plain = target.base.is_none() && !target.path.starts_with("../");
-        let top = item.location.project().filter(|_| has_left && is_plain);
-        let remedy = Self::of_history(item, written, target, gone, start, top.unwrap_or(start));
-        let Some(file) = gone
-            .now_at
-            .as_ref()
-            .filter(|_| is_plain && remedy.path.is_some())
-        else {
-            return remedy.or_only_match(own_match.flatten().filter(is_own).and_then(to_match));
+        let of_history = |from: &Path| Self::of_history(item, written, target, gone, start, from);
+        let Some(file) = &gone.now_at else {
+            // Elsewhere, what is like a removed file is more likely another.
+            let own_match = path_refs::only_match(item, document, target)
+                .filter(|file| item.location.is_skill() && file.starts_with(item.folder()));
+            return of_history(start).or_only_match(own_match.and_then(to_match));
         };
+        if target.base.is_some() || target.path.starts_with("../") {
+            return of_history(start);
+        }
+        // What has left the folder that a plain path starts in is named from the project's top.
+        let top = item.location.project().filter(|_| !file.starts_with(start));
+        let remedy = of_history(top.unwrap_or(start));
+        if remedy.path.is_none() {
+            return remedy;
+        }
         let plugin = item.location.plugin_root();
         if plugin.is_some_and(|top| top == start || !item.location.is_skill()) {
             // It only went deeper, so it needs a start. Once installed, only a skill knows its own.
@@ -145,16 +140,16 @@ impl Remedy {
         Some(Self::writing(message, format!("${{{variable}}}/{path}")))
     }
 
-    /// Adds the `path` to the only match for a dead one, if it has no better.
+    /// Adds the `path` to the only match for a dead one.
     fn or_only_match(self, path: Option<String>) -> Self {
         match path {
-            Some(path) if self.path.is_none() => Self {
+            Some(path) => Self {
                 advice: match_advice(&path),
                 path: Some(path),
                 is_guess: true,
                 ..self
             },
-            _ => self,
+            None => self,
         }
     }
 }
