@@ -102,7 +102,11 @@ pub(super) fn with_spelling(hit: Hit, body: &Document, known: &str) -> Hit {
         let (typed, meant) = (letters_of(miss.written), letters_of(known));
         let is_sure = typed == meant
             || (meant.len() >= SHORTEST_SURE && strsim::damerau_levenshtein(&typed, &meant) <= 2);
-        Edit::within(&body.text, &miss.span, miss.written, known).filter(|_| is_sure)
+        // `argument` may as well be the start of `argument-hint`.
+        let mut others = claude_code::KEYS.iter().filter(|key| key.name != known);
+        let has_rival =
+            typed != meant && others.any(|key| letters_of(key.name).starts_with(&typed));
+        Edit::within(&body.text, &miss.span, miss.written, known).filter(|_| is_sure && !has_rival)
     });
     // A key that was ignored comes into force.
     hit.with_edits(edit).unsafe_if(true)

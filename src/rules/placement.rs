@@ -70,7 +70,13 @@ fn move_into_place(cx: &Context<'_>, folder: &str) -> Option<Change> {
         names.filter(is_rival).count() <= 1
     } else {
         to = Path::new(folder).join(BODY);
-        NameFormat::Specified.fault(folder).is_none()
+        // In some other folder of a plugin, it is no skill under either name.
+        let is_loaded_then = item
+            .location
+            .plugin()
+            .is_none_or(|plugin| plugin.reaches(&item.location.folder.join(folder)));
+        is_loaded_then
+            && NameFormat::Specified.fault(folder).is_none()
             && !names.into_iter().any(|name| name == folder)
     };
     (is_free && !item.location.file_is_link).then(|| Change::Rename(cx.body.path.clone(), to))

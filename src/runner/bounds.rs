@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::writable;
+use crate::check::Change;
 use crate::check::engine::{Outcome, Subject};
 use crate::fs::{Disk, Files, paths};
 use crate::git::Ignores;
@@ -47,7 +48,12 @@ impl<'a> Bounds<'a> {
         let mut unreferenced = HashSet::new();
         let body = self.scope.show(&subject.shown_at.join(&skill.body.path));
         if outcome.findings.iter().any(|finding| *finding.path != body) {
-            for path in reach::unreferenced_pages(skill) {
+            let changes: Vec<&Change> = outcome
+                .fixes
+                .values()
+                .flat_map(|fix| &fix.changes)
+                .collect();
+            for path in reach::unreferenced_once_fixed(skill, &changes) {
                 let folders = [subject.shown_at, &skill.location.folder, skill.folder()];
                 if !folders
                     .iter()

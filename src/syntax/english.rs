@@ -2,10 +2,8 @@
 
 use super::{Document, Span, text};
 
-/// What ends a sentence, or starts a list item or a table row.
-const SENTENCE_BREAKS: &[&str] = &[
-    ". ", ".\n", ".\r", "\n\n", "\r\n\r\n", "\n- ", "\n* ", "\n|",
-];
+/// What ends a sentence, beside the start of a list item, a table row or a fence.
+const SENTENCE_BREAKS: &[&str] = &[". ", ".\n", ".\r", "\n\n", "\r\n\r\n"];
 /// How far back the start of a sentence is looked for, in bytes.
 const SENTENCE_REACH: usize = 200;
 /// The commonest words of English.
@@ -196,6 +194,7 @@ pub fn sentence<'a>(body: &'a Document, span: &Span) -> &'a str {
     let start = span.start - sentence_before(body, span).len();
     let near = &body.text[span.end..body.text.floor_char_boundary(span.end + SENTENCE_REACH)];
     let breaks = SENTENCE_BREAKS.iter().filter_map(|mark| near.find(mark));
+    let breaks = breaks.chain(item_starts(near).next());
     &body.text[start..span.end + breaks.min().unwrap_or(near.len())]
 }
 
@@ -204,8 +203,14 @@ pub fn sentence_before<'a>(body: &'a Document, span: &Span) -> &'a str {
     let earliest = span.start.saturating_sub(SENTENCE_REACH);
     let near = &body.text[body.text.ceil_char_boundary(earliest)..span.start];
     let breaks = SENTENCE_BREAKS.iter().filter_map(|mark| near.rfind(mark));
-    match breaks.max() {
+    match breaks.chain(item_starts(near).next_back()).max() {
         Some(at) => &near[at + 1..],
         None => near,
     }
+}
+
+/// Where a line ends that has a list item, a table row or a fence below it.
+fn item_starts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes());
+    line_ends.filter(|at| is_item(&text[at + 1..]) && !text[at + 1..].starts_with(['\n', '\r']))
 }

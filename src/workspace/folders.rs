@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
@@ -40,8 +40,12 @@ struct Sharing<'a> {
 pub struct Listing {
     pub entries: Vec<Entry>,
     /// The index of each entry by its name in lower case, or `None` if two have that name.
-    by_lower_case: OnceLock<HashMap<String, Option<usize>>>,
+    by_lower_case: OnceLock<Index>,
+    /// The same, by its [`outline`].
+    by_outline: OnceLock<Index>,
 }
+
+type Index = HashMap<String, Option<usize>>;
 
 /// A listing, or why the folder cannot be listed.
 type Listed = Result<Arc<Listing>, String>;
@@ -120,7 +124,7 @@ impl<'a> Folders<'a> {
             let Ok(listing) = self.list(&reached) else {
                 return Lookup::Unknown;
             };
-            let Some(entry) = listing.find_in_any_case(name) else {
+            let Some(entry) = listing.find_by(name, &listing.by_lower_case, fold) else {
                 return Lookup::Missing;
             };
             kind = entry.kind;
@@ -140,6 +144,26 @@ impl<'a> Folders<'a> {
         } else {
             Lookup::OtherCase(spelling)
         }
+    }
+
+    /// The file that `relative` leads to, if each name may be spelled any way that keeps its
+    /// [`outline`].
+    pub fn look_up_loosely(&self, from: &Path, relative: &str) -> Option<PathBuf> {
+        let (mut reached, mut kind) = (from.to_owned(), FileKind::Folder);
+        for name in relative
+            .split('/')
+            .filter(|name| !matches!(*name, "" | "."))
+        {
+            if name == ".." {
+                reached.pop();
+                continue;
+            }
+            let listing = self.list(&reached).ok()?;
+            let entry = listing.find_by(name, &listing.by_outline, outline)?;
+            kind = entry.kind;
+            reached.push(&entry.name);
+        }
+        (kind == FileKind::File).then_some(reached)
     }
 
     fn is_absent(&self, path: &Path) -> bool {
@@ -180,32 +204,43 @@ impl Listing {
         Arc::new(Self {
             entries,
             by_lower_case: OnceLock::new(),
+            by_outline: OnceLock::new(),
         })
     }
 
-    /// The entry called `name`, or else the one that differs only in letter case or normal form.
-    /// Of two such, neither is the answer.
-    fn find_in_any_case(&self, name: &str) -> Option<&Entry> {
+    /// The entry called `name`, or else the one with the same `key`. Of two such, neither is the
+    /// answer.
+    fn find_by(
+        &self,
+        name: &str,
+        index: &OnceLock<Index>,
+        key: fn(&str) -> String,
+    ) -> Option<&Entry> {
         if let Some(exact) = find(&self.entries, name) {
             return Some(exact);
         }
-        let by_lower_case = self
-            .by_lower_case
-            .get_or_init(|| self.index_by_lower_case());
-        let index = (*by_lower_case.get(&fold(name))?)?;
-        self.entries.get(index)
+        let index = index.get_or_init(|| self.index_by(key));
+        self.entries.get((*index.get(&key(name))?)?)
     }
 
-    fn index_by_lower_case(&self) -> HashMap<String, Option<usize>> {
-        let mut by_lower_case = HashMap::with_capacity(self.entries.len());
+    fn index_by(&self, key: fn(&str) -> String) -> Index {
+        let mut by_key = HashMap::with_capacity(self.entries.len());
         for (index, entry) in self.entries.iter().enumerate() {
-            by_lower_case
-                .entry(fold(&entry.name.to_string_lossy()))
+            by_key
+                .entry(key(&entry.name.to_string_lossy()))
                 .and_modify(|only| *only = None)
                 .or_insert(Some(index));
         }
-        by_lower_case
+        by_key
     }
+}
+
+/// A name less its letter case, the marks between its words, and the `s` of a plural.
+fn outline(name: &str) -> String {
+    let name = fold(name);
+    let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let stem = stem.strip_suffix('s').unwrap_or(stem);
+    stem.replace(['-', '_'], "") + ending
 }
 
 /// A name as macOS compares it: in lower case, and in one normal form.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::agent::plugins::Catalogues;
+use crate::agent::plugins::{Catalogues, MANIFEST_FOLDERS};
 use crate::agent::{self, Agent, Plugin, claude_code, codex};
 use crate::fs::{Files, paths};
 
@@ -71,6 +71,22 @@ impl SkillRoot {
         self.plugin
             .as_ref()
             .is_some_and(|plugin| plugin.reaches(folder))
+    }
+
+    /// False for what a plugin's repository keeps for some other agent, as in `.kiro/skills`.
+    pub fn governs(&self, folder: &Path) -> bool {
+        let Some(plugin) = &self.plugin else {
+            return true;
+        };
+        let mut names = folder.strip_prefix(&plugin.root).into_iter().flatten();
+        let (Some(first), Some(second)) = (names.next(), names.next()) else {
+            return true;
+        };
+        let is_an_agents = second == "skills"
+            && first.as_encoded_bytes().starts_with(b".")
+            && !MANIFEST_FOLDERS.iter().any(|name| first == *name);
+        let is_declared = |path: &PathBuf| path.starts_with(plugin.root.join(first));
+        !is_an_agents || !plugin.is_known || plugin.declared.iter().any(is_declared)
     }
 
     /// Whether this is a plugin that gives Codex the skill in `folder`.

@@ -1,22 +1,12 @@
 //! `--fix` follows what git knows to have been renamed.
 
-use crate::support::{Project, TIDY, skill};
+use crate::support::{Project, TIDY, sides, skill};
 
 /// Enough text for git to know a file again.
 fn long(subject: &str) -> String {
     (1..20)
         .map(|part| format!("{part}. Sort part {part} of the {subject}.\n"))
         .collect()
-}
-
-/// `text` with each `«old→new»` as it is before the fix, and after it.
-fn sides(text: &str) -> [String; 2] {
-    [0, 1].map(|side| {
-        let parts = text.split(['«', '»']);
-        parts
-            .map(|part| part.split('→').nth(side).unwrap_or(part))
-            .collect()
-    })
 }
 
 /// Commits the `files`, makes the `moves`, and holds the texts to their marks after `lint` with
@@ -204,4 +194,48 @@ fn a_file_that_came_after_its_folder_was_renamed_is_found_and_so_is_one_too_far_
         .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
         .exits(0);
     assert_eq!(project.read(TIDY), skill("tidy", &after));
+}
+
+#[test]
+fn a_rename_is_followed_to_a_page_that_has_an_older_fault() {
+    let page = format!("{}See [more](lost.md).", long("log"));
+    assert_followed(
+        &[
+            (
+                TIDY,
+                &skill("tidy", "Read **[«steps→sort».md](«steps→sort».md)**."),
+            ),
+            (".claude/skills/tidy/steps.md", &page),
+        ],
+        &[(
+            ".claude/skills/tidy/steps.md",
+            ".claude/skills/tidy/sort.md",
+        )],
+        &[],
+    );
+}
+
+#[test]
+fn words_in_another_item_of_a_list_silence_nothing() {
+    let body =
+        "1. Pick one, based on the old setting:\n   - Not the cache\n   - Use `src/«old→new».rs`";
+    assert_followed(
+        &[(TIDY, &skill("tidy", body)), ("src/old.rs", &long("code"))],
+        &[("src/old.rs", "src/new.rs")],
+        &[],
+    );
+}
+
+#[test]
+fn a_file_that_the_skill_now_installs_keeps_its_place() {
+    let body =
+        "```sh\ncp ${CLAUDE_SKILL_DIR}/relay.ts src/relay.ts\n```\n\nCheck `src/«relay→relay».ts`.";
+    assert_followed(
+        &[
+            (TIDY, &skill("tidy", body)),
+            ("src/relay.ts", &long("code")),
+        ],
+        &[("src/relay.ts", ".claude/skills/tidy/relay.ts")],
+        &["--unsafe-fixes"],
+    );
 }

@@ -20,6 +20,7 @@ mod evals;
 mod fix;
 #[cfg(unix)]
 mod fix_history;
+mod fix_lookalikes;
 #[cfg(unix)]
 mod fix_rules;
 #[cfg(unix)]

@@ -350,3 +350,13 @@ impl Project {
         self.git(&["clone", "-q", "--no-local", option, ".", "../clone"]);
     }
 }
+
+/// `text` with each `«old→new»` as it is before the fix, and after it.
+pub fn sides(text: &str) -> [String; 2] {
+    [0, 1].map(|side| {
+        let parts = text.split(['«', '»']);
+        parts
+            .map(|part| part.split('→').nth(side).unwrap_or(part))
+            .collect()
+    })
+}

@@ -17,7 +17,11 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
         && !name.contains(['-', ':'])
         && !matches!(call.form, CallForm::Tool | CallForm::Subagent);
     let is_here = item.names().has_by_place(name) || item.names().has_workflow(name);
-    if is_plain_word || is_here || document.markdown().in_comment(call.name.start) {
+    // In a shell, `log-tool agent` is a program and its command.
+    let block = document.markdown().block_at(call.name.start);
+    let is_program = call.form == CallForm::NamedAgent
+        && block.is_some_and(|block| path_refs::is_shell(block.language()));
+    if is_plain_word || is_program || is_here || document.markdown().in_comment(call.name.start) {
         return None;
     }
     let owner = item.location.root.as_ref()?.owner();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::agent::claude_code::{invocation, variables};
 use crate::check::{HIT_LIMIT, Severity};
+use crate::resolve::Fate;
 use crate::rules::prelude::*;
 use crate::rules::{mentions, path_refs};
 use crate::syntax::markdown::CodeBlock;
@@ -189,8 +190,8 @@ fn arguments_in_code(cx: &Context<'_>) -> Vec<Hit> {
     hits(found.into_iter().enumerate().map(|(index, hit)| {
         let edits = escapes
             .remove(&index)
-            .filter(|_| hit.at_most > Severity::Note);
-        // Any other agent shows the backslash.
+            .filter(|_| hit.at_most > Severity::Note && !matches!(cx.fate, Fate::NotLoaded(_)));
+        // Any other agent shows the backslash, and a skill that is not loaded may be for one.
         hit.with_edits(edits.unwrap_or_default()).unsafe_if(true)
     }))
 }

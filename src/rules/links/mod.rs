@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::proof::{self, Proof};
 use super::mentions::{Remedy, cues, match_advice};
-use super::path_refs::{self, PATH_SHOWN, Target};
+use super::path_refs::{self, PATH_SHOWN, Target, lookalike};
 use super::prelude::*;
 use crate::fs::paths;
 use crate::syntax::markdown::Link;
@@ -129,7 +129,14 @@ fn stale(
     let Proof::Gone { gone, start } = proof::in_history(item, document, target)? else {
         return None;
     };
-    let moved = Remedy::of_history(item, written, target, &gone, &start, &start);
+    // A link that climbs is right only from its own file.
+    let beside = target.starts(item, document).swap_remove(0);
+    let from = if target.path.starts_with("../") {
+        &beside
+    } else {
+        &start
+    };
+    let moved = Remedy::of_history(item, written, target, &gone, &start, from);
     let edits = moved
         .path
         .iter()
@@ -174,9 +181,15 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
         return climbs > 0 && is_of_skills;
     }
     let is_own = is_of_skills || path_to_sibling(item, document, target).is_some();
-    let has_moved = path_refs::namesake(item, document, target.path).is_some();
+    let has_moved = has_moved(item, document, target);
     (is_own && (item.is_body(document) || has_moved))
         || (is_own || item.is_body(document)) && !cues::is_citation(document, &link.span)
+}
+
+/// Whether a file like the missing one is here.
+fn has_moved(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
+    path_refs::namesake(item, document, target.path).is_some()
+        || lookalike::only_match(item, document, target).is_some()
 }
 
 /// The targets of the links that say where to write a file.
@@ -204,7 +217,7 @@ fn is_of_another_work(item: &Item<'_>, document: &Document, target: &Target<'_>)
     let is_body = english::is_any(target.path.trim_start_matches(['.', '/']), &[BODY]);
     let has_moved = !path_refs::is_project_document(path)
         && path_refs::is_for_the_agent(document)
-        && path_refs::namesake(item, document, target.path).is_some();
+        && has_moved(item, document, target);
     !item.is_body(document)
         && !is_body
         && !has_moved
@@ -263,7 +276,7 @@ fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_
         message,
         "Add the file, or remove the mention.",
     );
-    if let Some(file) = path_refs::only_match(item, document, target) {
+    if let Some(file) = lookalike::only_match(item, document, target) {
         let start = target.starts(item, document).swap_remove(0);
         let new = path_refs::new_path(target.path, target, &file, &start);
         hit.remedy = match_advice(&new).into();

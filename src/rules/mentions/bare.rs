@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Remedy, absence, cues};
 use crate::fs::paths;
@@ -151,7 +151,14 @@ impl<'a> Search<'a> {
             return None;
         }
         let sibling = stem.replace('_', "-");
-        let is_now_a_skill = sibling != stem && self.item.names().sibling(&sibling).is_some();
+        // A skill that names the file itself is what makes it.
+        let is_its_output = |body: &PathBuf| self.item.workspace.text(body).contains(name);
+        let namesake = self
+            .item
+            .names()
+            .sibling(&sibling)
+            .filter(|_| sibling != stem);
+        let is_now_a_skill = namesake.is_some_and(|body| !is_its_output(&body));
         if !(is_now_a_skill || cues::is_pointed_to(body, span))
             || self.in_scripts().contains(&lower)
         {
@@ -242,8 +249,7 @@ impl<'a> Search<'a> {
 /// False in a link, which has its own rule, and in a block, a comment or an example.
 fn is_instruction(body: &Document, span: &Span) -> bool {
     let markdown = body.markdown();
-    !markdown.in_link(span.start)
-        && !body.text[..span.start].ends_with("](")
+    !cues::is_part_of_link(body, span)
         && markdown.block_at(span.start).is_none()
         && !markdown.in_comment(span.start)
         && !path_refs::is_illustration(body, span)

@@ -1,9 +1,13 @@
 //! The words around a path or a name that say it is not one to follow.
 
+use std::path::Path;
+
 use crate::rules::path_refs;
 use crate::syntax::english::{sentence, sentence_before, words_before};
-use crate::syntax::{Document, Span, english};
+use crate::syntax::references::CallForm;
+use crate::syntax::{Document, Span, english, text};
 use crate::words;
+use crate::workspace::Item;
 
 /// How far above a row its table's header is looked for, in bytes.
 const TABLE_REACH: usize = 4000;
@@ -11,6 +15,8 @@ const TABLE_REACH: usize = 4000;
 const BLOCK_REACH: usize = 1000;
 /// How many words before a path in brackets its owner may stand.
 const OWNER_REACH: usize = 3;
+/// How many paths in a row share what is said of the first.
+const LONGEST_LIST: usize = 8;
 /// How many words before a path its verb may stand.
 const VERB_REACH: usize = 5;
 
@@ -24,6 +30,26 @@ pub fn is_in_command(body: &Document, span: &Span) -> bool {
     let markdown = body.markdown();
     markdown.block_at(span.start).is_some()
         || (markdown.in_code_span(span.start) && !body.text[..span.start].ends_with('`'))
+}
+
+/// Whether the path is a link's label or destination. A link has its own rule, and one in a block is
+/// a sample.
+pub fn is_part_of_link(document: &Document, span: &Span) -> bool {
+    let after = document.text[span.end..].trim_start_matches(['`', '*']);
+    document.markdown().in_link(span.start)
+        || document.text[..span.start].ends_with("](")
+        || after.starts_with("](")
+        || (document.slice(span).ends_with(']') && after.starts_with('('))
+}
+
+/// Whether the path is in a block that is not for a shell, and says what it is in.
+pub fn is_in_other_code(document: &Document, span: &Span) -> bool {
+    let language = document
+        .markdown()
+        .block_at(span.start)
+        .map(|block| block.language());
+    language
+        .is_some_and(|language| !matches!(language, "" | "text") && !path_refs::is_shell(language))
 }
 
 /// Whether a shell is to meet the path: in a fence, after a program, or as what is to be run.
@@ -42,16 +68,30 @@ pub fn is_citation(body: &Document, span: &Span) -> bool {
     let is_further_reading = !is_material && is_pointed_to(body, span);
     !is_in_command(body, span)
         && (before.rfind('(') > before.rfind(')')
-            || english::has(before, words::CITING)
+            || is_credited(body, span)
             || (is_further_reading && english::has(sentence(body, span), words::FOR_MORE))
             || is_named_as_means(body, span)
             || heading.is_some_and(|heading| english::has(&heading.text, words::CITING_TITLES)))
 }
 
-/// Whether the page is named for a list of sources, or for what was.
-pub fn is_a_record(page: &Document) -> bool {
+/// Whether the sentence gives the file as the origin of something.
+pub fn is_credited(body: &Document, span: &Span) -> bool {
+    english::has(sentence_before(body, span), words::CITING)
+}
+
+/// Whether the page is named for a list of sources, or for what was. A skill that is a whole
+/// repository also carries that project's plans and notes.
+pub fn is_a_record(item: &Item<'_>, page: &Document) -> bool {
     let name = page.path.file_stem().unwrap_or_default().to_string_lossy();
-    english::is_any(&name, words::CITING_TITLES) || english::is_any(&name, words::PAST_TITLES)
+    let is_in_capitals = name == name.to_uppercase();
+    let is_the_projects = item.checkout() == Some(item.folder())
+        && !item.is_body(page)
+        && (page.path.starts_with("docs")
+            || page.path.parent() == Some(Path::new("")) && is_in_capitals);
+    is_the_projects
+        || english::is_any(&name, words::CITING_TITLES)
+        || english::is_any(&name, words::PAST_TITLES)
+        || (!item.is_body(page) && (name.ends_with("_report") || name.ends_with("-report")))
 }
 
 /// Whether the sentence only tells how something comes about, as in "set by `x.sh`".
@@ -84,6 +124,12 @@ pub fn has_stated_start(body: &Document, span: &Span) -> bool {
 pub fn is_printed_result(body: &Document, span: &Span) -> bool {
     let line = english::line_of(body, span).trim_start();
     line.starts_with(['├', '└']) && body.text[..span.start].ends_with("→ ")
+}
+
+/// Whether the path is in a table or a box that is drawn in a block.
+pub fn is_drawn(body: &Document, span: &Span) -> bool {
+    let line = english::line_of(body, span).trim_start();
+    body.markdown().block_at(span.start).is_some() && line.starts_with(['|', '│'])
 }
 
 /// Whether the text allows that the file is not there.
@@ -147,6 +193,29 @@ pub fn is_to_be_made(body: &Document, span: &Span) -> bool {
             && english::has(english::lead_in(body, span.start), words::MAKING))
 }
 
+/// Whether a command or a sentence copies some file to the path.
+pub fn is_copied_to(body: &Document, span: &Span) -> bool {
+    if !is_in_command(body, span) {
+        let leads_there = english::has(&words_before(body, span, 2), &["to", "into"]);
+        return leads_there && english::has(sentence_before(body, span), &["copy", "copies"]);
+    }
+    let line = text::line_around(&body.text, span, BLOCK_REACH);
+    let command = body.text[line.start..span.start]
+        .rsplit(['`', '&', ';'])
+        .next();
+    let mut words = command.unwrap_or_default().split_whitespace();
+    let program = words.next().unwrap_or_default();
+    let has_source = words.any(|word| word.contains(['/', '.']));
+    let after = body.text[span.end..line.end].trim_start_matches(['"', ' ']);
+    let is_last = after.is_empty() || after.starts_with(['`', '&', ';', '#']);
+    words::COPIERS.contains(&program) && has_source && is_last
+}
+
+/// Whether the sentence has the file changed, which is done in its repository.
+pub fn is_to_be_edited(body: &Document, span: &Span) -> bool {
+    !is_in_command(body, span) && says(body, span, words::EDITING).next().is_some()
+}
+
 /// Whether the cue nearest to the end of `text` is a verb of making.
 fn ends_with_making(text: &str) -> bool {
     for word in text.split_whitespace().rev().take(VERB_REACH) {
@@ -162,6 +231,7 @@ fn ends_with_making(text: &str) -> bool {
 
 /// As in "the project's `scripts/verify.sh`".
 pub fn is_anothers(body: &Document, span: &Span) -> bool {
+    let span = &first_in_list(body, span);
     let before = sentence_before(body, span).trim_end_matches(['`', ' ', '\n', '\r']);
     if english::has(before, &["this skill's"]) {
         return false;
@@ -178,16 +248,42 @@ pub fn is_anothers(body: &Document, span: &Span) -> bool {
         || english::has(sentence(body, span), words::PROJECT_OWNERS)
 }
 
+/// The first of the paths in "`a.md`, `b.md` and `c.md`". What is said before it holds for all.
+fn first_in_list(body: &Document, span: &Span) -> Span {
+    let paths = body.paths();
+    let earlier = &paths[..paths.partition_point(|other| other.end <= span.start)];
+    let mut first = span.clone();
+    for other in earlier.iter().rev().take(LONGEST_LIST) {
+        let between = &body.text[other.end..first.start];
+        if !matches!(
+            between,
+            "`, `" | "` and `" | "`, and `" | "` or `" | "` then `"
+        ) {
+            break;
+        }
+        first = other.clone();
+    }
+    first
+}
+
 fn is_possessive(word: &str) -> bool {
     word.ends_with("'s")
         || word.ends_with("’s")
         || english::is_any(word.trim_start_matches('('), &["its", "their"])
 }
 
-/// As in "see `log-book` REFERENCE.md", or "`log-book` → `references/keys.md`".
+/// As in "see `log-book` REFERENCE.md", "`log-book` → `references/keys.md`", or
+/// "`/log-book` (`references/keys.md`)".
 fn follows_name(body: &Document, span: &Span) -> bool {
     let before = body.text[..span.start].trim_end_matches('`');
-    before.ends_with("` → ") || (before.ends_with("` ") && !body.slice(span).contains('/'))
+    let follows_call = before.strip_suffix("` (").is_some_and(|call| {
+        let calls = body.calls();
+        let nearest = calls[..calls.partition_point(|other| other.name.end <= call.len())].last();
+        nearest.is_some_and(|other| other.form == CallForm::Slash && other.name.end == call.len())
+    });
+    follows_call
+        || before.ends_with("` → ")
+        || (before.ends_with("` ") && !body.slice(span).contains('/'))
 }
 
 /// The skill that the path is said to be in, as in "X in the log-book skill".

@@ -89,26 +89,31 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
     found.chain(cited.into_values()).collect()
 }
 
-/// Whether the installed copy is what this mention means: a script that some command runs, or a
-/// page that a sentence sends the agent to. Any other may be a sample, or one of several places.
+/// Whether the installed copy is what this mention means. One that is to be changed, or that may be
+/// a sample or one of several places, is left to the author.
 fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
     let (body, path) = (&item.body, Path::new(written));
     let namesakes = || {
         let others = body.paths_with_folder();
         others.filter(|other| Path::new(body.slice(other)).file_name() == path.file_name())
     };
-    if path_refs::teaches_plugins(item)
-        || namesakes().any(|other| !body.slice(&other).ends_with(written))
+    let is_in_doubt = |other: Span| {
+        let is_rival =
+            !body.slice(&other).ends_with(written) && !body.slice(&other).starts_with('$');
+        is_rival || cues::is_to_be_edited(body, &other)
+    };
+    if path_refs::teaches_plugins(item) || is_reached_by_name(path) || namesakes().any(is_in_doubt)
     {
         return false;
     }
-    if scripts::may_be_script(written) {
-        return namesakes().any(|other| cues::meets_a_shell(body, &other));
-    }
     let markdown = body.markdown();
-    is_markdown(path)
-        && !is_reached_by_name(path)
-        && (markdown.in_code_span(span.start) || markdown.in_link(span.start))
+    let is_set_off = markdown.in_code_span(span.start) || markdown.in_link(span.start);
+    if scripts::may_be_script(written) {
+        return is_set_off || namesakes().any(|other| cues::meets_a_shell(body, &other));
+    }
+    let verb = english::words_before(body, span, 1);
+    let is_to_be_read = english::has(&verb, words::POINTING) || english::has(&verb, &["read"]);
+    (is_set_off && !cues::is_in_command(body, span)) || is_to_be_read
 }
 
 /// A skill, an agent or a command is reached by its name. A README is for people.
@@ -182,8 +187,7 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
     let first = target.first_folder()?;
     // That is where its files were while it was a project's own.
     if let Some(inside) = target.path.strip_prefix(".claude/").filter(|inside| {
-        let is_a_skills_script = inside.starts_with("skills/") && scripts::may_be_script(inside);
-        is_a_skills_script || (inside.contains('/') && inside.ends_with(".md"))
+        inside.starts_with("skills/") || (inside.contains('/') && inside.ends_with(".md"))
     }) {
         return Some(root.join(inside))
             .filter(|file| item.workspace.is_file(file) && !target.is_elsewhere(item));
@@ -218,6 +222,8 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !cues::is_disowned(body, span)
         && !path_refs::is_illustration(body, span)
         && !cues::is_to_be_made(body, span)
+        && !cues::is_copied_to(body, span)
+        && !cues::is_drawn(body, span)
         && !cues::is_anothers(body, span)
         && !cues::has_stated_start(body, span)
         && !cues::is_printed_result(body, span)

@@ -16,7 +16,7 @@ pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
 use self::proof::Proof;
 use self::remedy::absence;
 pub use self::remedy::{Remedy, match_advice};
-use super::path_refs::{self, Target};
+use super::path_refs::{self, Target, lookalike};
 use super::prelude::*;
 use super::scripts;
 use crate::agent::claude_code;
@@ -104,7 +104,8 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         |span: &Span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span);
     // What one mention says of the file holds for the others, unless the file has only moved.
     let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
-    if is_private || (!has_moved && spans.iter().any(is_excused)) {
+    let is_a_copy = spans.iter().any(|span| cues::is_copied_to(document, span));
+    if is_private || is_a_copy || (!has_moved && spans.iter().any(is_excused)) {
         return None;
     }
     let meant = spans
@@ -123,23 +124,18 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
             && target.base.is_none()
             && (path_refs::is_illustration(document, span) || cues::is_anothers(document, span))
     };
-    let new = remedy.path.filter(|_| !meant.iter().any(is_doubtful));
-    // In a block a link is plain text, and its destination goes with its label.
-    let is_destination = |span: &&Span| {
-        document.text[..span.start].ends_with("](") && !document.markdown().in_link(span.start)
-    };
-    let places: Vec<&Span> = meant
-        .iter()
-        .copied()
-        .chain(spans.iter().filter(is_destination))
-        .collect();
+    let is_in_sample = |span: &&Span| remedy.is_guess && cues::is_in_other_code(document, span);
+    let is_left = meant.iter().any(is_doubtful) || meant.iter().any(is_in_sample);
+    let new = remedy.path.filter(|_| !is_left);
     let edits = new
         .iter()
-        .flat_map(|new| path_refs::in_mentions(document, &places, written, new));
+        .flat_map(|new| path_refs::in_mentions(document, &meant, written, new));
+    let was_removed = matches!(proof, Proof::Gone { .. }) && !has_moved;
+    let is_credit = was_removed && meant.iter().all(|span| cues::is_credited(document, span));
     let hit = Hit::new(document, span, remedy.message, remedy.advice).with_edits(edits);
     Some(
         hit.unsafe_if(remedy.is_guess)
-            .note_if(cues::is_a_record(document)),
+            .note_if(is_credit || cues::is_a_record(item, document)),
     )
 }
 
@@ -152,11 +148,12 @@ fn is_meant(
     proof: &Proof,
 ) -> bool {
     let markdown = document.markdown();
-    // A link has its own rule.
-    if markdown.in_link(span.start)
+    // What differs from a file only in spelling is no old name.
+    let is_disowned = cues::is_disowned(document, span)
+        && !(matches!(proof, Proof::Nearby(_)) && cues::is_pointed_to(document, span));
+    if cues::is_part_of_link(document, span)
         || markdown.in_comment(span.start)
-        || document.text[..span.start].ends_with("](")
-        || cues::is_disowned(document, span)
+        || is_disowned
         || cues::is_printed_result(document, span)
     {
         return false;
@@ -173,7 +170,11 @@ fn is_meant(
             && target.first_folder().is_some_and(|first| {
                 first.starts_with('.') && first != ".." && first != claude_code::FOLDER
             });
-        return !is_a_tools && !names_new_place(document, span, target, gone, start);
+        // A folder on a line of its own heads a drawn tree.
+        let heads_tree = language.is_some()
+            && target.path.ends_with('/')
+            && english::line_of(document, span).trim() == target.path;
+        return !is_a_tools && !heads_tree && !names_new_place(document, span, target, gone, start);
     }
     let has_base = target.base.is_some();
     let is_sample = match language {
@@ -183,13 +184,21 @@ fn is_meant(
                 && !opens_item(document, span)
                 && !cues::is_pointed_to(document, span)
         }
-        Some("" | "text") => !has_base && english::line_of(document, span).contains(['<', '=']),
+        Some("" | "text") => {
+            !has_base
+                && (english::line_of(document, span).contains(['<', '='])
+                    || cues::is_drawn(document, span))
+        }
         Some("md" | "markdown" | "json") => true,
         Some(language) => !has_base && !path_refs::is_shell(language) && language != "powershell",
     };
     let is_example =
         path_refs::is_illustration(document, span) && !is_in_renamed_skill(item, target);
-    if is_sample || is_example || path_refs::is_stand_in(target.path) {
+    if is_sample
+        || is_example
+        || path_refs::is_stand_in(target.path)
+        || path_refs::titles_listing(document, span)
+    {
         return false;
     }
     match &target.base {
@@ -258,6 +267,13 @@ fn is_anothers(
     target: &Target<'_>,
     proof: &Proof,
 ) -> bool {
+    // A command or a subagent has no folder of its own for a shell to start in.
+    if !item.location.is_skill()
+        && matches!(proof, Proof::Nearby(file) if lookalike::holding_skill(item, file).is_some())
+        && scripts::is_typed(document, span)
+    {
+        return english::has(cues::block_around(document, span), &["cd"]);
+    }
     let is_bundled = |word: &str| {
         Target::of(item, word)
             .is_some_and(|other| other.look_up(item, document).0 == Lookup::Found(FileKind::File))
@@ -305,8 +321,8 @@ fn is_anothers(
         || is_project_command
         || is_taught
         || in_named_skill
-        || hyphenated.any(has_it)
-        || starts_in_named_folder(item, document, target)
+        || (!is_in_bundle
+            && (hyphenated.any(has_it) || starts_in_named_folder(item, document, target)))
 }
 
 /// Whether the path is right from some folder that the text names, such as a package or a skill.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::agent::claude_code;
 use crate::fs::paths;
-use crate::rules::path_refs::{self, Target};
+use crate::rules::path_refs::{self, Target, lookalike};
 use crate::rules::scripts;
 use crate::syntax::Document;
 use crate::words;
-use crate::workspace::{Gone, Item, is_markdown};
+use crate::workspace::{BODY, Gone, Item, is_markdown};
 
 /// The evidence against one path.
 pub enum Proof {
@@ -28,7 +28,13 @@ impl Proof {
         if in_history.is_some() || !path_refs::is_instructions(item, document) {
             return in_history;
         }
-        let is_anchored = is_anchored(item, target);
+        if let Some(file) = lookalike::respelled(item, document, target) {
+            return Some(Self::Nearby(file));
+        }
+        if is_made_from_template(item, document, target) {
+            return None;
+        }
+        let is_anchored = is_anchored(item, target) || leads_into_skill(item, document, target);
         let nearby = nearby(item, document, target, is_anchored);
         nearby
             .map(Self::Nearby)
@@ -58,9 +64,6 @@ fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'
             && target.first_folder().is_some()
             || path.starts_with(item.folder());
     };
-    let is_of_any_project = target.first_folder().is_none_or(|first| {
-        first.starts_with('.') && first != ".." || words::PROJECT_FOLDERS.contains(&first)
-    });
     let is_in_own_folder = start != plugin.root && start.starts_with(&plugin.root);
     let is_a_neighbours = path.strip_prefix(&plugin.bounds).is_ok_and(|inside| {
         inside.iter().skip(1).any(|name| {
@@ -69,7 +72,8 @@ fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'
                 .any(|part| name == *part)
         })
     });
-    (path.starts_with(&plugin.root) || is_a_neighbours) && (is_in_own_folder || !is_of_any_project)
+    (path.starts_with(&plugin.root) || is_a_neighbours)
+        && (is_in_own_folder || !target.is_of_any_project())
 }
 
 /// Whether the path starts at the top of the repository, and leads into a plugin beside this one.
@@ -77,6 +81,14 @@ fn is_among_plugins(item: &Item<'_>, target: &Target<'_>) -> bool {
     let shelf = item.location.plugin_root().and_then(Path::parent);
     shelf.zip(item.checkout()).is_some_and(|(shelf, top)| {
         shelf != top && shelf.ends_with("plugins") && top.join(target.path).starts_with(shelf)
+    })
+}
+
+/// Whether the skill carries a template for the file, so that the path is where its copy goes.
+fn is_made_from_template(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
+    path_refs::namesake(item, document, target.path).is_some_and(|file| {
+        !matches!(target.first_folder(), Some("references" | "assets"))
+            && lookalike::is_a_spare(item, target, &item.folder().join(file))
     })
 }
 
@@ -96,68 +108,92 @@ fn nearby(
     {
         return Some(item.folder().join(file));
     }
+    if let Some(file) = by_a_wrong_way(item, document, target) {
+        return Some(file);
+    }
     let location = item.location;
-    let top = location.project().or(location.plugin_root())?;
+    let top = location.project().or(location.plugin_root());
+    let top = top.or(item.checkout().filter(|_| lookalike::has_rare_name(path)))?;
     let first = target.first_folder()?;
-    let is_own_folder = location.project().is_some() || !words::PROJECT_FOLDERS.contains(&first);
+    let is_own_folder = location.project().is_some() || !target.is_of_any_project();
     let starts_at_top = is_own_folder && item.folders.holds(top, first);
     if !is_anchored && !starts_at_top {
         return in_bundle_of_another(item, top, target);
     }
-    let whole = top.join(path);
-    let mut namesakes = item.workspace.namesakes(&whole);
-    namesakes.retain(|file| file.starts_with(top));
+    let mut namesakes = item.workspace.namesakes(&top.join(path));
+    namesakes.retain(|file| file.starts_with(top) && !lookalike::is_a_spare(item, target, file));
     // `src/utils.ts` is as likely made up, whatever lies deeper in `src`.
     let is_specific = path.iter().count() > 2 || !words::PROJECT_FOLDERS.contains(&first);
     let is_near = |file: &Path| file.ends_with(path) || file.starts_with(top.join(first));
     match &namesakes[..] {
         [only] if is_anchored || (is_specific && is_near(only)) => Some(only.clone()),
-        _ => in_another_spelling(item, &whole),
+        _ => None,
     }
 }
 
-/// A command or a subagent has no bundle. It may name a page as if it had: a skill's reference, or
-/// one in the folder that has its own name.
+/// The bundled file that the path ends in, with the name of its skill, after folders that are not
+/// here. `skills/NAME/` alone may be right once the skill is installed.
+fn by_a_wrong_way(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
+    let (before, after) = target.path.split_once("/skills/")?;
+    let (name, inside) = after.split_once('/')?;
+    let file = item.folder().with_file_name(name).join(inside);
+    let is_itself = file == item.folder().join(&document.path);
+    (item.location.is_skill()
+        && !before.starts_with('.')
+        && !is_itself
+        && item.workspace.is_file(&file))
+    .then_some(file)
+}
+
+/// A command or a subagent has no bundle. It may name a file as if it had: a skill's reference or
+/// script, or a page in the folder that has its own name.
 fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) -> Option<PathBuf> {
-    let path = Path::new(target.path);
-    if item.location.is_skill() || !is_markdown(path) {
+    let path = Path::new(target.path.trim_start_matches("./"));
+    if item.location.is_skill() {
         return None;
     }
     let in_own_folder = item.location.path().with_extension("").join(path);
-    if item.workspace.is_file(&in_own_folder) {
+    if is_markdown(path) && item.workspace.is_file(&in_own_folder) {
         return Some(in_own_folder);
     }
-    if target.first_folder() != Some("references") {
+    let is_of_a_bundle = match target.first_folder() {
+        Some("references") => is_markdown(path),
+        Some("scripts") => scripts::may_be_script(target.path) && lookalike::has_rare_name(path),
+        _ => false,
+    };
+    if !is_of_a_bundle {
         return None;
     }
-    let mut namesakes = item
-        .workspace
-        .tracked_ending_in(&top.join(path), path)
-        .into_iter();
-    namesakes.find(|file| file.starts_with(top))
+    let namesakes = item.workspace.tracked_ending_in(&top.join(path), path);
+    namesakes.into_iter().find(|file| {
+        file.starts_with(top)
+            && lookalike::holding_skill(item, file).is_some()
+            && !lookalike::is_a_spare(item, target, file)
+    })
 }
 
-/// What is beside the `missing` file, and has its name but for a letter, a mark or the ending.
-fn in_another_spelling(item: &Item<'_>, missing: &Path) -> Option<PathBuf> {
-    let plain_stem =
-        |name: &Path| paths::show(name.file_stem().unwrap_or_default()).replace(['-', '_'], "");
-    let (folder, stem) = (missing.parent()?, plain_stem(missing));
-    let listing = item
-        .folders
-        .list(folder)
-        .ok()
-        .filter(|_| missing.extension().is_some())?;
-    let mut beside = listing.entries.iter().map(|entry| folder.join(&entry.name));
-    beside.find(|other| {
-        let other_stem = plain_stem(other);
-        let is_alike = other_stem == stem
-            || other_stem.strip_suffix('s') == Some(&stem)
-            || stem.strip_suffix('s') == Some(&other_stem);
-        // A build makes one ending from another, and a user a settings file from its sample.
-        let is_same_kind = other
-            .extension()
-            .is_none_or(|ending| Some(ending) == missing.extension());
-        is_alike && is_same_kind
+/// Whether the path leads to a page or a script by way of a skill that is here.
+fn leads_into_skill(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
+    let path = Path::new(target.path);
+    if !is_markdown(path) && !scripts::may_be_script(target.path) {
+        return false;
+    }
+    // A skill may have the name of a folder that it makes, such as `plan`.
+    let is_told_apart = |way: &&Path| {
+        way.parent().is_some_and(|above| above.ends_with("skills"))
+            || path
+                .strip_prefix(way)
+                .is_ok_and(|rest| rest.starts_with("references"))
+    };
+    let ways = path
+        .ancestors()
+        .skip(1)
+        .filter(|way| way.file_name().is_some());
+    ways.filter(is_told_apart).any(|way| {
+        let starts = target.starts(item, document);
+        starts
+            .iter()
+            .any(|start| item.workspace.is_file(&start.join(way).join(BODY)))
     })
 }
 

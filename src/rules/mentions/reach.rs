@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use crate::check::Change;
 use crate::fs::paths;
 use crate::syntax::references::{is_path_character, last_parts};
 use crate::workspace::Item;
@@ -10,6 +11,18 @@ use crate::workspace::Item;
 /// The legible references that neither the body names, nor any file that it leads to. Naming a
 /// folder leads to all that it holds.
 pub fn unreferenced_pages<'a>(item: &'a Item<'_>) -> Vec<&'a Path> {
+    unreferenced_once_fixed(item, &[])
+}
+
+/// The same, with the `changes` made. The page that a stale path is meant for counts as named.
+pub fn unreferenced_once_fixed<'a>(item: &'a Item<'_>, changes: &[&Change]) -> Vec<&'a Path> {
+    let mut written: HashMap<&Path, String> = HashMap::new();
+    for change in changes {
+        if let Change::Edit(file, edit) = change {
+            let text = written.entry(file).or_default();
+            text.extend([" ", &edit.with]);
+        }
+    }
     let references = item.pages();
     let mut by_last_part: HashMap<String, Vec<usize>> = HashMap::new();
     for (index, reference) in references.iter().enumerate() {
@@ -27,7 +40,12 @@ pub fn unreferenced_pages<'a>(item: &'a Item<'_>) -> Vec<&'a Path> {
     let mut is_reached = vec![false; references.len()];
     let mut pending = vec![&item.body];
     while let Some(document) = pending.pop() {
-        let text = document.slice(&document.content()).replace("%20", " ");
+        let added = written.get(&*item.folder().join(&document.path));
+        let text = [
+            document.slice(&document.content()),
+            added.map_or("", String::as_str),
+        ];
+        let text = text.concat().replace("%20", " ");
         // A name in the wrong letter case is still meant for its file.
         for part in last_parts(&text).map(str::to_lowercase) {
             for index in by_last_part.remove(&part).unwrap_or_default() {

@@ -6,7 +6,7 @@ use super::proof::Proof;
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, SKILL_DIR};
 use crate::format::clip;
 use crate::fs::paths;
-use crate::rules::path_refs::{self, PATH_SHOWN, Target};
+use crate::rules::path_refs::{self, PATH_SHOWN, Target, lookalike};
 use crate::syntax::Document;
 use crate::workspace::{Gone, Item, Lookup};
 
@@ -49,15 +49,19 @@ impl Remedy {
         let to_match = |file: PathBuf| path_to(item, document, written, target, &file);
         let Proof::Gone { gone, start } = proof else {
             return Self::of_wrong_start(item, target).unwrap_or_else(|| {
-                let path = path_refs::only_match(item, document, target).and_then(to_match);
+                let path = lookalike::only_match(item, document, target).and_then(to_match);
                 Self::in_words(absence_words(item, target, proof)).or_only_match(path)
             });
         };
         let of_history = |from: &Path| Self::of_history(item, written, target, gone, start, from);
         let Some(file) = &gone.now_at else {
-            // Elsewhere, what is like a removed file is more likely another.
-            let own_match = path_refs::only_match(item, document, target)
-                .filter(|file| item.location.is_skill() && file.starts_with(item.folder()));
+            // In a whole project, what is like a removed file is more likely another.
+            let own_match = lookalike::only_match(item, document, target).filter(|file| {
+                let is_bundled =
+                    |path: &Path| item.location.is_skill() && path.starts_with(item.folder());
+                let was_bundled = is_bundled(&paths::join(start, Path::new(target.path)));
+                item.location.project().is_none() || (was_bundled && is_bundled(file))
+            });
             return of_history(start).or_only_match(own_match.and_then(to_match));
         };
         if target.base.is_some() || target.path.starts_with("../") {
@@ -198,11 +202,13 @@ fn path_to(
         .strip_prefix(item.folder())
         .ok()
         .filter(|_| location.is_skill());
+    let is_respelled = lookalike::respelled(item, document, target).as_deref() == Some(file);
     let start = match (&target.base, inside) {
         (Some(base), _) => base.clone(),
         _ if target.path.starts_with("../") => {
             item.folder().join(&document.path).with_file_name("")
         }
+        _ if is_respelled => file.ancestors().nth(target.names().len())?.to_owned(),
         // One that spelled out the way to the skill was not meant to start in it.
         (_, Some(inside))
             if is_expanded && Path::new(target.path).iter().count() > inside.iter().count() + 1 =>
@@ -213,7 +219,7 @@ fn path_to(
         (_, None) => match location.plugin_root() {
             // From a plugin's top, only the variable leads anywhere once it is installed.
             Some(top) => return is_expanded.then(|| from_variable(PLUGIN_ROOT, top)),
-            None => location.project()?.to_owned(),
+            None => location.project().or(item.checkout())?.to_owned(),
         },
     };
     Some(path_refs::new_path(written, target, file, &start))

@@ -16,7 +16,13 @@ const LINE_REACH: usize = 200;
 
 /// Whether `path` stands for any path, as `path/to/foo.md` does.
 pub fn is_stand_in(path: &str) -> bool {
+    // In capitals, one of a skill's usual folders is a variable that the text defines.
+    let is_variable =
+        |name: &str| english::is_any(name, words::USUAL_FOLDERS) && name == name.to_uppercase();
     path.contains("path/to")
+        || path
+            .split_once('/')
+            .is_some_and(|(first, _)| is_variable(first))
         || english::words(path).any(|word| words::STAND_IN_WORDS.contains(&word))
         || path.split('/').any(is_stand_in_name)
 }
@@ -140,6 +146,21 @@ pub fn is_listing(document: &Document, span: &Span) -> bool {
     };
     comment.is_some_and(|comment| comment.starts_with('!') || is_title(comment))
         || above.is_some_and(is_title)
+}
+
+/// Whether the path names the script that a block shows: in a comment at the block's top, or in a
+/// heading right above it.
+pub fn titles_listing(document: &Document, span: &Span) -> bool {
+    let markdown = document.markdown();
+    let line = text::line_around(&document.text, span, LINE_REACH);
+    if document.text[line.start..span.start].trim_matches(['#', '`', ' ']) != ""
+        || !document.slice(&line).starts_with('#')
+    {
+        return false;
+    }
+    let next = document.text.len() - document.text[line.end..].trim_start().len();
+    let block = markdown.block_at(span.start).or(markdown.block_at(next));
+    block.is_some_and(|block| document.slice(&block.content).starts_with("#!"))
 }
 
 fn last_sentence(text: &str) -> &str {

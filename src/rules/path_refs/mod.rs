@@ -1,17 +1,17 @@
 //! Paths that a skill's text refers to: where each starts, and whether a file is there.
 
 mod illustration;
+pub mod lookalike;
 mod retarget;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub use self::illustration::{
     is_copied, is_for_the_agent, is_illustration, is_listing, is_sample, is_stand_in,
-    teaches_plugins, teaches_skills,
+    teaches_plugins, teaches_skills, titles_listing,
 };
-pub use self::retarget::{
-    in_link, in_mentions, is_safe_to_write, may_follow, new_path, only_match,
-};
+pub use self::retarget::{in_link, in_mentions, is_safe_to_write, may_follow, new_path};
 use crate::agent::claude_code::variables::{PLUGIN_ROOT_PREFIX, PROJECT_DIR, SKILL_DIR_PREFIXES};
 use crate::format::clip;
 use crate::fs::paths;
@@ -112,9 +112,23 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// Its folders and its file, less `.` and `..`.
+    pub fn names(&self) -> Vec<&'a OsStr> {
+        let names = Path::new(self.path).iter();
+        names.filter(|name| *name != "." && *name != "..").collect()
+    }
+
     pub fn first_folder(&self) -> Option<&str> {
         let (first, _) = self.path.trim_start_matches("./").split_once('/')?;
         Some(first)
+    }
+
+    /// Whether it starts where any project may have files: at its top, in a hidden folder, or in one
+    /// such as `docs`.
+    pub fn is_of_any_project(&self) -> bool {
+        self.first_folder().is_none_or(|first| {
+            first.starts_with('.') && first != ".." || words::PROJECT_FOLDERS.contains(&first)
+        })
     }
 
     pub fn starts_in_usual_folder(&self) -> bool {

@@ -1,9 +1,8 @@
 //! Pointing a path at another file, in the form that its author gave it.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{NAMESAKES_SEARCHED, Target, is_project_document};
+use super::Target;
 use crate::fs::paths;
 use crate::rules::plugins::is_put_away;
 use crate::syntax::edit::Edit;
@@ -41,52 +40,6 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
     let is_retired = retired(new) > retired(old);
     let plugin = item.location.plugin_root();
     !is_retired && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
-}
-
-/// The one file that a dead path can mean, where only its start is wrong: the file that ends in the
-/// most of its names. A name alone is too little, unless that is the whole of a bundled path.
-pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
-    let (location, path) = (item.location, Path::new(target.path));
-    let names: Vec<&OsStr> = path
-        .iter()
-        .filter(|name| *name != "." && *name != "..")
-        .collect();
-    let shared = |file: &Path| {
-        file.iter()
-            .rev()
-            .zip(names.iter().rev())
-            .take_while(|(own, name)| own == *name)
-            .count()
-    };
-    let bundled = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
-    let bundled = bundled.filter(|file| file.file_name() == path.file_name());
-    let mut files: Vec<PathBuf> = bundled.map(|file| item.folder().join(file)).collect();
-    files.retain(|file| shared(file) >= names.len().min(2));
-    let is_settled =
-        !path.starts_with("..") && files.iter().any(|file| shared(file) == names.len());
-    if let Some(top) = location
-        .project()
-        .or(location.plugin_root())
-        .filter(|_| !is_settled)
-    {
-        let tracked = item
-            .workspace
-            .namesakes(&top.join(path.file_name()?))
-            .into_iter();
-        files.extend(
-            tracked.filter(|file| file.starts_with(top) && shared(file) >= names.len().clamp(2, 3)),
-        );
-    }
-    files.sort_by_cached_key(|file| (shared(file), file.clone()));
-    files.dedup();
-    let best = files
-        .pop()
-        .filter(|_| names.len() > 1 || !is_project_document(path))?;
-    let is_alone = files
-        .last()
-        .is_none_or(|second| shared(second) < shared(&best));
-    // A page that names its own namesake is giving its source.
-    (is_alone && best != item.folder().join(&document.path)).then_some(best)
 }
 
 /// Whether `path` can stand in a sentence or a command as it is. A file's name is anybody's text.

@@ -155,6 +155,12 @@ impl<'a> Bases<'a> {
         !written.starts_with(['$', '~', '{']) && holds(self.plugin) && !holds(self.skill)
     }
 
+    /// Whether `written` leads from the plugin's top to a script that works on that plugin.
+    pub fn may_run_in_its_repository(&self, written: &str) -> bool {
+        let script = self.plugin.and_then(|top| self.file(top, written));
+        script.is_some_and(|script| super::works_on_its_plugin(self.workspace, &script))
+    }
+
     /// What [`PLUGIN_ROOT`] is in a hook.
     fn hook_root(&self) -> Option<&Path> {
         self.plugin.or(self.project.and(self.skill))

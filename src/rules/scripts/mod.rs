@@ -23,7 +23,13 @@ use crate::workspace::Workspace;
 const FATAL_CRLF: &[&str] = &["then\r\n", "do\r\n", "{\r\n", "set -e\r\n", "pipefail\r\n"];
 
 /// What a script names that works on the repository which it is in.
-const OWN_PARTS: [&str; 4] = ["plugin.json", "marketplace.json", "/../skills", "repo_root"];
+const OWN_PARTS: [&str; 5] = [
+    "plugin.json",
+    "marketplace.json",
+    "skill.md",
+    "/../skills",
+    "repo_root",
+];
 
 /// What is wrong with one run.
 struct Cause {
@@ -42,6 +48,7 @@ pub fn fault(
     place: &dyn Fn(&str) -> Vec<Edit>,
 ) -> Option<(&'static Rule, Hit)> {
     let shown = clip(&run.path, PATH_SHOWN);
+    let mut is_for_maintainers = false;
     let (reason, right_path, is_certain) = match bases.find(run) {
         Found::File(script) => {
             let cause = why_unrunnable(bases.workspace, &script, run)?;
@@ -58,13 +65,16 @@ pub fn fault(
             right_path,
             why,
             is_certain,
-        } => (format!("`{shown}` {why}"), Some(right_path), is_certain),
+        } => {
+            is_for_maintainers = !is_certain && bases.may_run_in_its_repository(&run.path);
+            (format!("`{shown}` {why}"), Some(right_path), is_certain)
+        }
     };
     let remedy = match &right_path {
         Some(path) => format!("Write `{}`.", clip(path, PATH_SHOWN)),
         None => "Add the script, or correct the path.".into(),
     };
-    let edits = right_path.filter(|path| path_refs::is_safe_to_write(path));
+    let edits = right_path.filter(|path| path_refs::is_safe_to_write(path) && !is_for_maintainers);
     let edits = edits.iter().flat_map(|path| place(path));
     let cause = Cause {
         reason,
@@ -195,6 +205,11 @@ fn scripts_not_found(cx: &Context<'_>) -> Vec<Hit> {
         found.extend(typed::first_from_plugin_top(cx).or_else(|| typed::first_bare_name(cx)));
     }
     hits(found)
+}
+
+/// Whether the script at `span` is run by a command that the model is to type.
+pub fn is_typed(document: &Document, span: &Span) -> bool {
+    may_be_script(document.slice(span)) && runs::for_model(document, span).is_some()
 }
 
 /// Whether a `script` seems to be for the plugin's maintainers, who must run the repository's copy.

@@ -317,11 +317,12 @@ impl Search<'_> {
                 }
             }
             if entry.kind == FileKind::Folder {
+                let inherited = root.clone().filter(|root| root.governs(&folder));
                 listed.subfolders.push(Visit {
                     folder,
                     real,
                     in_skill: in_skill && own_root.is_none(),
-                    root: own_root.or(root.clone()),
+                    root: own_root.or(inherited),
                     catalogues: Catalogues::default(),
                     by_link: entry.linked,
                     ignoring,

@@ -116,7 +116,7 @@ impl<'a> Starts<'a> {
     /// The root that a walk from the top would have reached `folder` through.
     pub fn root_above(&mut self, folder: &Path) -> Option<Arc<SkillRoot>> {
         let above = self.above(folder);
-        let root = SkillRoot::at(folder).or(above.root)?;
+        let root = SkillRoot::at(folder).or(above.root.filter(|root| root.governs(folder)))?;
         let is_nested = above
             .skill
             .is_some_and(|host| host.starts_with(&root.folder) && *host != root.folder);

@@ -1,0 +1,142 @@
+//! The one file that a dead path can mean, where git has no record of a move.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::{NAMESAKES_SEARCHED, Target, is_project_document};
+use crate::fs::paths;
+use crate::syntax::{Document, english};
+use crate::words;
+use crate::workspace::{BODY, Item};
+
+/// The file that the path names in another spelling, or else the one that ends in the most of its
+/// names. It must be alone in that, and like enough to be no coincidence.
+pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
+    if let Some(file) = respelled(item, document, target) {
+        return Some(file);
+    }
+    let names = target.names();
+    let mut files = namesakes(item, target);
+    let best = files.pop()?;
+    let shared = shared_names(&best, &names);
+    let is_alone = files
+        .last()
+        .is_none_or(|second| shared_names(second, &names) < shared);
+    let is_bundled = item.location.is_skill() && best.starts_with(item.folder());
+    let needed = match is_bundled {
+        _ if has_rare_name(&best) && !may_be_the_projects(item, target) => 1,
+        true => names.len().min(2),
+        false => names.len().clamp(2, 3),
+    };
+    // A page that names its own namesake is giving its source.
+    let is_itself = best == item.folder().join(&document.path);
+    let is_any_projects = names.len() == 1 && is_project_document(&best);
+    let is_another = is_itself || is_any_projects || is_in_unnamed_skill(item, target, &best);
+    (is_alone && shared >= needed && !is_another).then_some(best)
+}
+
+/// Whether a project may have its own file at the path, such as a copy of a skill's script.
+fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
+    let is_copied_script = target.first_folder() == Some("scripts") && target.names().len() > 2;
+    let is_the_bundles = target.first_folder().is_none() && item.location.is_skill();
+    target.base.is_none() && !is_the_bundles && (is_copied_script || target.is_of_any_project())
+}
+
+/// The file that differs from the path only in letter case, in the marks between words, or in a
+/// plural, as `references/log-book.md` does from `reference/LogBook.md`.
+pub fn respelled(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
+    let path = Path::new(target.path);
+    path.extension()?;
+    let starts = target.starts(item, document);
+    starts.iter().find_map(|start| {
+        let file = item.folders.look_up_loosely(start, target.path)?;
+        // Above what it is shipped with, a common name is as likely its user's.
+        let is_own = target.base.is_some()
+            || item.location.project().is_some()
+            || (item.location.is_skill() && start.starts_with(item.folder()));
+        let is_ignored = item.workspace.is_ignored(&file);
+        let is_telling = has_rare_name(path) && !target.is_of_any_project();
+        ((is_own || is_telling) && !is_ignored).then_some(file)
+    })
+}
+
+/// The files with the path's last name, the most alike last.
+fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
+    let (location, names) = (item.location, target.names());
+    let Some(&name) = names.last() else {
+        return Vec::new();
+    };
+    let bundled = item.bundle().files.iter().take(NAMESAKES_SEARCHED);
+    let bundled = bundled.filter(|file| file.file_name() == Some(name));
+    let mut files: Vec<PathBuf> = bundled.map(|file| item.folder().join(file)).collect();
+    let climbs = target.path.starts_with("../");
+    let is_whole = |file: &PathBuf| shared_names(file, &names) == names.len();
+    let top = location.project().or(location.plugin_root());
+    // A path that climbs out of a plugin, or of a skill that is in none, is into its repository.
+    let reached = paths::join(item.folder(), Path::new(target.path));
+    let leaves = climbs && top.is_none_or(|top| !reached.starts_with(top));
+    let is_from_top = |top: &&Path| {
+        target
+            .first_folder()
+            .is_some_and(|first| item.folders.holds(top, first))
+    };
+    let top = item.checkout().filter(|_| leaves).or(top);
+    if let Some(top) = top.or(item.checkout().filter(is_from_top))
+        && (climbs || !files.iter().any(is_whole))
+    {
+        let tracked = item.workspace.namesakes(&top.join(name)).into_iter();
+        files.extend(tracked.filter(|file| file.starts_with(top)));
+    }
+    files.retain(|file| !is_a_spare(item, target, file));
+    files.sort_by_cached_key(|file| (shared_names(file, &names), file.clone()));
+    files.dedup();
+    files
+}
+
+/// How many of its last `names` the `file` ends in.
+pub fn shared_names(file: &Path, names: &[&OsStr]) -> usize {
+    let pairs = file.iter().rev().zip(names.iter().rev());
+    pairs.take_while(|(own, name)| own == *name).count()
+}
+
+/// Whether the name has several words, so that two files seldom have it by chance.
+pub fn has_rare_name(path: &Path) -> bool {
+    let stem = paths::show(path.file_stem().unwrap_or_default());
+    let mut pairs = stem.chars().zip(stem.chars().skip(1));
+    let has_hump = pairs.any(|(one, next)| one.is_lowercase() && next.is_uppercase());
+    (has_hump || english::words(&stem).count() > 1) && !is_project_document(path)
+}
+
+/// Whether the `file` is a backup, or a template for one that the path names in a user's project.
+pub fn is_a_spare(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
+    let from_here = paths::relative(file.parent().unwrap_or(file), item.folder());
+    let names = target.names();
+    let is_of_a_skill = target.base.is_some() || target.path.starts_with("../");
+    let mut added = from_here.iter().filter(|folder| !names.contains(folder));
+    added.any(|folder| {
+        let folder = paths::show(folder);
+        let is_sample = folder == "assets" || english::has_stem(&folder, words::SAMPLE_STEMS);
+        english::has(&folder, words::BACKUP_FOLDERS) || (is_sample && !is_of_a_skill)
+    })
+}
+
+/// Skills name their pages alike, so a skill means another's only by that skill's name, or by a
+/// path that spells out the way to some skill and has little that is left to chance.
+fn is_in_unnamed_skill(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
+    let Some(skill) = holding_skill(item, file).filter(|skill| *skill != item.folder()) else {
+        return false;
+    };
+    let names = target.names();
+    let shared = shared_names(file, &names);
+    let is_named = skill.file_name().is_some_and(|name| names.contains(&name));
+    let is_sure = shared + usize::from(has_rare_name(file)) >= 3 && names.len() > shared;
+    item.location.is_skill() && !is_named && !is_sure
+}
+
+/// The folder of the skill that carries the `file`.
+pub fn holding_skill<'f>(item: &Item<'_>, file: &'f Path) -> Option<&'f Path> {
+    let folders = file.ancestors().skip(1);
+    folders
+        .take_while(|folder| item.checkout().is_none_or(|top| folder.starts_with(top)))
+        .find(|folder| item.workspace.is_file(&folder.join(BODY)))
+}
