@@ -1,5 +1,5 @@
-/// The static C library's own allocator would slow `lint` and `drift`.
-#[cfg(target_env = "musl")]
+/// The C library's own allocator would slow `lint` and `drift`.
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -188,6 +188,8 @@ impl Engine<'_> {
             .iter()
             .any(|view| std::ptr::eq(view.item.location, item.location));
         let mut raised = Vec::new();
+        outcome.ran.reserve(profile.settings.len());
+        outcome.passed.reserve(profile.settings.len());
         for setting in profile
             .settings
             .iter()

@@ -5,8 +5,9 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 /// `path` from `base`, with `.` and `..` worked out on the text alone.
 pub fn join(base: &Path, path: &Path) -> PathBuf {
-    let mut joined = PathBuf::new();
-    for part in base.join(path).components() {
+    let mut joined = PathBuf::with_capacity(base.as_os_str().len() + 1 + path.as_os_str().len());
+    // The root of an absolute `path` takes the place of all before it.
+    for part in base.components().chain(path.components()) {
         match part {
             Component::CurDir => {}
             Component::ParentDir => {
@@ -20,6 +21,9 @@ pub fn join(base: &Path, path: &Path) -> PathBuf {
 
 /// Bytes that are not UTF-8 become `\xNN`, so that two names never print alike.
 pub fn show_bytes(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         shown.push_str(chunk.valid());

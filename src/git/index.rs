@@ -70,6 +70,12 @@ impl Index {
             .map(|entry| (self.path_of(entry), entry.id))
     }
 
+    /// Each staged path, from the top.
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = self.file.entries().iter();
+        entries.map(|entry| os_name(entry.path(&self.file)).into())
+    }
+
     /// The files that are staged and that `tree` does not have, each from the top.
     pub(super) fn added_to(&self, repository: &Repository, tree: Id) -> Answer<Vec<(PathBuf, Id)>> {
         let mut added = Vec::new();

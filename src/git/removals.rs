@@ -22,7 +22,7 @@ pub struct Removals {
     added: HashMap<Option<Id>, Vec<Added>>,
     renames: Renames,
     answers: HashMap<PathBuf, Option<Removal>>,
-    /// The files at `HEAD`, by their names.
+    /// The tracked files, by their names.
     by_name: Option<HashMap<OsString, Vec<PathBuf>>>,
 }
 
@@ -114,11 +114,11 @@ impl Removals {
         Ok(Some(Removal { commit, to }))
     }
 
-    /// The files at `HEAD` that have this name.
+    /// The tracked files that have this name.
     pub fn namesakes(&mut self, name: &OsStr) -> Answer<&[PathBuf]> {
         if self.by_name.is_none() {
             let mut by_name: HashMap<OsString, Vec<PathBuf>> = HashMap::new();
-            for (path, _) in renames::added(&self.repository, None, self.head_tree)? {
+            for path in self.files()? {
                 by_name
                     .entry(path.file_name().unwrap_or_default().to_owned())
                     .or_default()
@@ -128,6 +128,15 @@ impl Removals {
         }
         let files = self.by_name.as_ref().and_then(|by_name| by_name.get(name));
         Ok(files.map_or(&[], Vec::as_slice))
+    }
+
+    /// Every file of this version. The index has the working tree's in one read.
+    fn files(&self) -> Answer<Vec<PathBuf>> {
+        if self.is_working_tree {
+            return Ok(Index::read(&self.repository)?.paths().collect());
+        }
+        let files = renames::added(&self.repository, None, self.head_tree)?;
+        Ok(files.into_iter().map(|(path, _)| path).collect())
     }
 
     fn removing_change(&mut self, path: &Path) -> Answer<Option<Change>> {

@@ -160,6 +160,8 @@ fn check(scope: &Scope, request: &Request<'_>, withheld: &Withheld) -> Answer<Re
     let rows = take_rows(&mut results, withheld, scope);
     unmeasured.merge(results.unmeasured);
     unmeasured.dedup();
+    // The run ends with the report, and would only wait for each item to be freed.
+    std::mem::forget(selection.workspace);
     Ok(Report {
         version: RECORD_VERSION,
         root: paths::show(&scope.cwd),

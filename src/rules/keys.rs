@@ -220,13 +220,9 @@ fn resembles(written: &str, typed: &str, known: &str) -> bool {
     {
         return false;
     }
-    // Each slip brings in or drops one letter at most, which rules out most keys at a glance.
-    let letters = known.bytes().filter(u8::is_ascii_alphanumeric).count();
-    if typed.chars().count().abs_diff(letters) > MOST_SLIPS {
-        return false;
-    }
-    let is_foreign = |letter: &char| known.chars().all(|own| own.to_ascii_lowercase() != *letter);
-    if typed.chars().filter(is_foreign).nth(MOST_SLIPS).is_some() {
+    // Each slip brings in one letter and drops one at most, which rules out most keys at a glance.
+    let differences = letter_set(typed) ^ letter_set(known);
+    if differences.count_ones() as usize > 2 * MOST_SLIPS {
         return false;
     }
     let meant = letters_of(known);
@@ -240,6 +236,12 @@ fn resembles(written: &str, typed: &str, known: &str) -> bool {
     };
     typed.chars().count().abs_diff(meant.len()) <= most_slips
         && strsim::damerau_levenshtein(typed, &meant) <= most_slips
+}
+
+/// A bit for each letter of the alphabet that `key` has, in either case.
+fn letter_set(key: &str) -> u32 {
+    let letters = key.bytes().filter(u8::is_ascii_alphabetic);
+    letters.fold(0, |set, letter| set | 1 << (letter % 32))
 }
 
 fn letters_of(key: &str) -> String {

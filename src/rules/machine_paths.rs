@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::mentions::cues;
+use std::cell::LazyCell;
+
 use super::path_refs::{self, PATH_SHOWN};
 use super::prelude::*;
 use super::scripts::SCRIPT_NOT_FOUND;
@@ -47,8 +49,8 @@ fn machine_paths(cx: &Context<'_>) -> Vec<Hit> {
         found.extend(words.find_map(|path| hit(cx, cx.body, &hook.span, path)));
     }
     let documents = cx.item.documents().filter(|_| cx.item.kind().is_markdown());
-    for document in documents.filter(|document| may_hold_one(document)) {
-        let inline = invocation::bash_commands(document);
+    for document in documents {
+        let inline = LazyCell::new(|| invocation::bash_commands(document));
         let is_run = |span: &Span| {
             cx.item.is_body(document)
                 && inline
@@ -85,15 +87,10 @@ fn machine_paths(cx: &Context<'_>) -> Vec<Hit> {
     found
 }
 
-fn may_hold_one(document: &Document) -> bool {
-    let has =
-        |part: &&str| memchr::memmem::find(document.text.as_bytes(), part.as_bytes()).is_some();
-    ["/home/", "/Users/", "\\Users\\", "/mnt/", PLUGIN_CACHE]
-        .iter()
-        .any(has)
-}
-
 fn hit(cx: &Context<'_>, document: &Document, span: &Span, written: &str) -> Option<Hit> {
+    if !written.starts_with(['/', '\\', 'C']) && !written.contains(".claude") {
+        return None;
+    }
     let path = written.replace("\\\\", "/").replace('\\', "/");
     let place = if SANDBOX
         .iter()

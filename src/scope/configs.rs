@@ -177,7 +177,8 @@ impl Configs {
     /// The files at and above `path`, nearest first.
     fn above<'c>(&'c self, path: &Path) -> impl Iterator<Item = &'c Loaded> {
         // Most projects have no file, and this is asked several times for each skill.
-        let folders = path.ancestors().take_while(|_| !self.by_folder.is_empty());
+        let any = (!self.by_folder.is_empty()).then(|| path.ancestors());
+        let folders = any.into_iter().flatten();
         folders.filter_map(|folder| self.by_folder.get(folder.as_os_str()).map(Arc::as_ref))
     }
 }

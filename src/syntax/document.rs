@@ -110,6 +110,9 @@ impl Document {
 
     /// False where the lines of fence marks plainly pair up.
     pub fn may_leave_fence_open(&self) -> bool {
+        if self.has_only_plain_fences() {
+            return false;
+        }
         let mut open: Option<FenceLine<'_>> = None;
         let mut follows_html = false;
         for (_, line) in self.lines() {
@@ -144,6 +147,26 @@ impl Document {
             }
         }
         open.is_some()
+    }
+
+    /// Whether every fence is three backticks that start a line, each is closed, and no line may
+    /// open HTML. Most files show that without a look at their other lines.
+    fn has_only_plain_fences(&self) -> bool {
+        let text = self.slice(&self.content());
+        let starts_line = |at: usize| at == 0 || text[..at].ends_with('\n');
+        let mut is_open = false;
+        for at in memchr::memmem::find_iter(text.as_bytes(), "```") {
+            let info = text[at + 3..].lines().next().unwrap_or_default();
+            if !starts_line(at) || info.contains('`') || (is_open && !info.is_empty()) {
+                return false;
+            }
+            is_open = !is_open;
+        }
+        let mut others = memchr::memchr2_iter(b'<', b'~', text.as_bytes());
+        !is_open
+            && !others.any(|at| {
+                text[at..].starts_with("~~~") || starts_line(text[..at].trim_end_matches(' ').len())
+            })
     }
 
     pub fn markdown(&self) -> &Markdown {

@@ -18,6 +18,7 @@ mod selection;
 pub mod sources;
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::hash::Hash;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -58,7 +59,7 @@ pub struct Workspace {
     /// The items that are no skill.
     parts: OnceLock<Vec<Location>>,
     /// By a folder of skills, with that of its root and whether that is a plugin's.
-    names: Cache<(PathBuf, Option<(PathBuf, bool)>), Names>,
+    names: Cache<(OsString, Option<(OsString, bool)>), Names>,
     /// The plugins of a marketplace, by its top.
     offers: Cache<PathBuf, Vec<Arc<SkillRoot>>>,
     listings: SharedListings,
@@ -161,8 +162,8 @@ impl Workspace {
 
     fn names_in(&self, folder: &Path, root: Option<&Arc<SkillRoot>>) -> Arc<Names> {
         let key = (
-            folder.to_owned(),
-            root.map(|root| (root.folder.clone(), root.plugin.is_some())),
+            folder.into(),
+            root.map(|root| (OsString::from(&root.folder), root.plugin.is_some())),
         );
         self.names.get(key, || {
             Names::new(self.files.clone(), folder, root.cloned())

@@ -70,18 +70,14 @@ impl Workspace {
         let project = &self.extent.project;
         let mut tops = Tops::default();
         tops.folders.extend(self.found.tops.iter().cloned());
-        let of_skills = self
-            .found
-            .locations
-            .iter()
-            .filter_map(|location| location.root.as_ref());
         let mut known: HashMap<&Path, &Arc<SkillRoot>> = HashMap::new();
-        for root in of_skills.filter(|root| root.plugin.is_some()) {
-            if known.insert(root.owner(), root).is_none() {
+        for location in &self.found.locations {
+            if let Some(root) = location.root.as_ref().filter(|root| root.plugin.is_some())
+                && known.insert(root.owner(), root).is_none()
+            {
                 // A plugin that links also lead to is checked once, at its own path.
-                let real = self
-                    .real_path(root.owner())
-                    .filter(|real| real.starts_with(project));
+                let real = location.is_linked().then(|| self.real_path(root.owner()));
+                let real = real.flatten().filter(|real| real.starts_with(project));
                 tops.folders
                     .insert(real.unwrap_or_else(|| root.owner().to_owned()));
             }
@@ -92,10 +88,15 @@ impl Workspace {
             tops.folders.extend(self.owner_of(start, &mut starts));
         }
 
+        let searched: HashSet<&PathBuf> = self.found.tops.iter().collect();
         let mut seen = HashSet::new();
         for folder in &tops.folders {
             let root = known.get(folder.as_path()).map(|&root| root.clone());
-            let root = root.or_else(|| starts.plugin_at(folder));
+            // The search has already looked for a plugin at each of its own tops.
+            let root = match root {
+                None if !searched.contains(folder) => starts.plugin_at(folder),
+                known => known,
+            };
             if folder.ends_with(claude_code::FOLDER) {
                 tops.projects.extend(SkillRoot::at(&folder.join("skills")));
                 if root.is_none() {

@@ -8,8 +8,9 @@ pub mod proof;
 pub mod reach;
 mod remedy;
 
-use std::collections::HashMap;
 use std::path::Path;
+
+use fnv::FnvHashMap;
 
 pub use self::bare::opens_item;
 pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
@@ -33,8 +34,9 @@ pub static PATH_MISSING: Rule = Rule {
     should_be: "Every file that is named exists",
     explanation: "A path in a skill, one of its references, a command or a subagent counts when it \
         leads nowhere and there is evidence that it should: git's history had it, a file of that \
-        name is nearby, or it starts at a variable, at `@`, in one of the skill's own folders or \
-        in `.claude`. History counts for any path in a project's own files, and in a shipped one \
+        name or nearly that spelling is nearby, it leads through a skill that is here, or it \
+        starts at a variable, at `@`, in one of the skill's own folders or in `.claude`. A path \
+        for which the skill carries a template is taken for its user's copy. History counts for any path in a project's own files, and in a shipped one \
         only for what is shipped with it. A bare name counts when the skill had it, when it is \
         listed under the heading of one of its folders, when it differs from a bundled file in \
         letter case, or when it is a Markdown file that the agent is told to see. Words may then \
@@ -71,7 +73,7 @@ fn missing_paths(cx: &Context<'_>) -> Vec<Hit> {
 /// Each path as it is written, less any place in the file, with where it stands.
 fn mentions_by_path(document: &Document) -> Vec<(&str, Vec<Span>)> {
     let mut mentions: Vec<(&str, Vec<Span>)> = Vec::new();
-    let mut indices = HashMap::new();
+    let mut indices = FnvHashMap::default();
     for span in document.paths() {
         let written = path_refs::without_place(document.slice(span));
         if path_refs::may_name_a_file(written) && indices.len() < MOST_PATHS {

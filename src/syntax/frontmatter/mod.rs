@@ -2,7 +2,7 @@
 
 mod diagnosis;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::Span;
 use super::edit::{self, Edit};
@@ -304,7 +304,7 @@ impl Frontmatter {
 
 fn repeats_among(pairs: &[(Node, Node)], is_top_level: bool) -> Vec<RepeatedKey<'_>> {
     let mut repeats = Vec::new();
-    let mut last_seen = HashMap::new();
+    let mut last_seen = BTreeMap::new();
     for (key, _) in pairs {
         if let Some(name) = key.scalar()
             && let Some(earlier) = last_seen.insert(name, key.span.start)

@@ -69,24 +69,25 @@ pub(super) fn find(body: &Document) -> Vec<Call> {
     for place in places(body, "nvoke `") {
         names.push((name_at(body, place.end), CallForm::Prose));
     }
-    for place in places(body, "/") {
-        if body.text[..place.start].ends_with(['`', ' ']) {
+    let content = body.content();
+    for at in memchr::memchr2_iter(b'/', b':', body.slice(&content).as_bytes()) {
+        let place = content.start + at..content.start + at + 1;
+        if !body.text[place.end..].starts_with(|c: char| c.is_ascii_alphanumeric()) {
+            continue;
+        }
+        if body.slice(&place) == ":" {
+            names.extend(with_prefix(body, &place).map(|(name, form)| (Some(name), form)));
+            names.extend(scoped_name(body, &place).map(|name| (Some(name), CallForm::Scoped)));
+        } else if body.text[..place.start].ends_with(['`', ' ']) {
             names.push((name_at(body, place.end), CallForm::Slash));
         }
     }
-    for place in places(body, ":") {
-        names.extend(with_prefix(body, &place).map(|(name, form)| (Some(name), form)));
-        names.extend(scoped_name(body, &place).map(|name| (Some(name), CallForm::Scoped)));
-    }
-    for place in places(body, " agent").chain(places(body, " subagent")) {
-        let name = name_before(body, place.start, "")
-            .filter(|_| !body.text[place.end..].starts_with(is_word_character));
-        names.push((name, CallForm::NamedAgent));
-    }
-    for opener in SUBAGENT_OPENERS {
-        names.extend(
-            places(body, opener).map(|place| (subagent_after(body, &place), CallForm::Subagent)),
-        );
+    // Most texts speak of no subagent, which spares them six searches.
+    if ["gent", "Task"]
+        .iter()
+        .any(|part| places(body, part).next().is_some())
+    {
+        names.extend(subagent_names(body));
     }
 
     let mut calls = Vec::new();
@@ -97,11 +98,23 @@ pub(super) fn find(body: &Document) -> Vec<Call> {
     calls
 }
 
+fn subagent_names(body: &Document) -> Vec<(Option<Span>, CallForm)> {
+    let mut names = Vec::new();
+    for place in places(body, " agent").chain(places(body, " subagent")) {
+        let name = name_before(body, place.start, "")
+            .filter(|_| !body.text[place.end..].starts_with(is_word_character));
+        names.push((name, CallForm::NamedAgent));
+    }
+    for opener in SUBAGENT_OPENERS {
+        names.extend(
+            places(body, opener).map(|place| (subagent_after(body, &place), CallForm::Subagent)),
+        );
+    }
+    names
+}
+
 /// The name whose prefix ends at `colon`. Without a verb or a number it may be a label or a task.
 fn with_prefix(body: &Document, colon: &Span) -> Option<(Span, CallForm)> {
-    if !body.text[colon.end..].starts_with(char::is_alphanumeric) {
-        return None;
-    }
     let before = body.text[..colon.start].trim_end_matches(|c| c != ':' && is_name_character(c));
     if !before.ends_with([' ', '`', '*']) {
         return None;

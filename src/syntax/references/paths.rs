@@ -12,6 +12,11 @@ pub(super) fn find(document: &Document) -> Vec<Span> {
     let mut done = document.content().start;
     while let Some(ahead) = memchr::memchr3(b'/', b'.', b'\\', &text.as_bytes()[done..]) {
         let at = done + ahead;
+        // Most dots end a sentence.
+        if text[at..].starts_with(". ") || text[at..].starts_with(".\n") {
+            done = at + 1;
+            continue;
+        }
         let before = &text[done..at];
         let before = before.strip_suffix(QUOTED_VARIABLE_END).unwrap_or(before);
         let start = done + before.trim_end_matches(|c| !ends_path(c)).len();

@@ -51,7 +51,11 @@ pub fn parse(
         return Err(Error::new(in_file(at), "a NUL character"));
     }
     let mut disguises = Vec::new();
-    if quirks.takes_control_characters {
+    // Printable ASCII has none, and is told sooner.
+    let is_plain = source
+        .bytes()
+        .all(|byte| matches!(byte, b' '..=b'~' | b'\n'));
+    if quirks.takes_control_characters && !is_plain {
         disguises = disguise_control_characters(source);
     }
     let builder = TreeBuilder {

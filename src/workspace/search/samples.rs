@@ -185,7 +185,7 @@ fn holds_samples(folder: &Path, has_own_skills: bool) -> bool {
     let name = paths::last_name(folder).to_ascii_lowercase();
     let words = words(&name);
     // A plugin or a group of skills may be about tests or templates.
-    let is_a_subject = is_in(folder, "skills") || is_in(folder, "plugins");
+    let is_a_subject = is_in(folder, &["skills", "plugins"]);
     if is_a_subject && !name.starts_with(['_', '.']) {
         return words::FIXTURE_FOLDERS.contains(&name.as_str());
     }
@@ -208,10 +208,7 @@ fn is_translation(folder: &Path, words: &[&str]) -> bool {
     let ([language] | [language, _]) = words else {
         return false;
     };
-    words::TRANSLATED_FOLDERS
-        .iter()
-        .any(|parent| is_in(folder, parent))
-        && LANGUAGES.split(' ').any(|known| known == *language)
+    is_in(folder, words::TRANSLATED_FOLDERS) && LANGUAGES.split(' ').any(|known| known == *language)
 }
 
 fn is_starter(folder: &Path) -> bool {
@@ -219,8 +216,8 @@ fn is_starter(folder: &Path) -> bool {
     match words(&name)[..] {
         _ if name.contains("{{") => true,
         ["template"] => true,
-        ["templates"] => !is_in(folder, "skills"),
-        [word] => words::STARTERS.contains(&word) && (word != name || !is_in(folder, "skills")),
+        ["templates"] => !is_in(folder, &["skills"]),
+        [word] => words::STARTERS.contains(&word) && (word != name || !is_in(folder, &["skills"])),
         _ => false,
     }
 }
@@ -231,8 +228,8 @@ fn words(name: &str) -> Vec<&str> {
         .collect()
 }
 
-fn is_in(folder: &Path, parent_name: &str) -> bool {
-    folder
-        .parent()
-        .is_some_and(|parent| parent.ends_with(parent_name))
+/// Whether the folder's parent has one of these `names`.
+fn is_in(folder: &Path, names: &[&str]) -> bool {
+    let parent = folder.iter().nth_back(1);
+    parent.is_some_and(|parent| names.iter().any(|name| parent == *name))
 }
