@@ -54,8 +54,8 @@ pub struct Renames {
 }
 
 impl Renames {
-    /// Which of the `added` is what the tree `before` had at `path`. A folder goes with its files,
-    /// unless they part.
+    /// Which of the `added` is what the tree `before` had at `path`. A folder goes with most of its
+    /// files, unless they part.
     pub fn destination(
         &mut self,
         repository: &Repository,
@@ -70,7 +70,7 @@ impl Renames {
             return Ok(self.renamed(repository, path, removed.id, added));
         }
         let files = self::added(repository, None, removed.id)?;
-        let mut folders = files
+        let folders: Vec<PathBuf> = files
             .iter()
             .take(MOST_FOLLOWED)
             .filter_map(|(inside, blob)| {
@@ -80,9 +80,13 @@ impl Renames {
                 file.ancestors()
                     .nth(inside.iter().count())
                     .map(Path::to_owned)
-            });
-        let first = folders.next();
-        Ok(first.filter(|first| folders.all(|other| other == *first)))
+            })
+            .collect();
+        let most_went = 2 * folders.len() >= files.len().min(MOST_FOLLOWED);
+        let first = folders.first().filter(|_| most_went);
+        Ok(first
+            .filter(|first| folders.iter().all(|other| other == *first))
+            .cloned())
     }
 
     /// Of several that are as alike, the one whose path is most like `path`. A tie has no answer.

@@ -239,3 +239,37 @@ fn a_file_that_the_skill_now_installs_keeps_its_place() {
         &["--unsafe-fixes"],
     );
 }
+
+#[test]
+fn a_page_that_is_given_with_the_skill_that_now_has_it_is_not_stale() {
+    let body = skill(
+        "tidy",
+        "Read the pack skill's `references/«steps→steps».md`.",
+    );
+    assert_followed(
+        &[
+            (TIDY, &body),
+            (".claude/skills/pack/SKILL.md", &skill("pack", "Pack.")),
+            (".claude/skills/tidy/references/steps.md", &long("log")),
+        ],
+        &[(
+            ".claude/skills/tidy/references",
+            ".claude/skills/pack/references",
+        )],
+        &["--unsafe-fixes"],
+    );
+}
+
+#[test]
+fn a_folder_does_not_follow_one_file_of_many() {
+    let body = skill("tidy", "Keep them in `ui/parts/`.");
+    let project = Project::new();
+    for name in ["a", "b", "c"] {
+        project.write(format!("ui/parts/{name}.ts"), long(name));
+    }
+    project.commit(&[(TIDY, &body)]);
+    project.git(&["rm", "-qr", "ui"]);
+    project.commit(&[("app/a.ts", &long("a"))]);
+    project.run(&["lint", "--strict", "--fix"]).exits(2);
+    assert_eq!(project.read(TIDY), body);
+}

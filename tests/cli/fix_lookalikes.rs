@@ -96,9 +96,15 @@ fn a_name_of_several_words_is_enough_in_the_skills_own_bundle() {
 }
 
 #[test]
-fn a_page_of_another_skill_is_meant_only_if_the_path_says_so() {
+fn a_page_of_another_skill_is_meant_if_the_path_says_so_or_the_skill_has_none() {
     let page = ["skills/pack/references/log-book.md"];
-    assert_left(SHIPPED, "Read [it](references/log-book.md).", &page);
+    let with_own = [page[0], "skills/tidy/references/own.md"];
+    assert_left(SHIPPED, "Read [it](references/log-book.md).", &with_own);
+    assert_fixed(
+        SHIPPED,
+        "Read [it](«→../pack/»references/log-book.md).",
+        &page,
+    );
     assert_fixed(
         SHIPPED,
         "Read [it](«../→»../pack/references/log-book.md).",
@@ -125,6 +131,31 @@ fn a_wrong_way_to_the_skill_and_a_commands_script_get_a_variable() {
         &run("«→${CLAUDE_PLUGIN_ROOT}/skills/tidy/»"),
         &script,
     );
+}
+
+#[test]
+fn a_command_that_names_a_skills_page_as_its_own_is_given_the_way() {
+    let pages = [
+        "skills/pack/references/steps.md",
+        "skills/tidy/references/steps.md",
+    ];
+    let (twin, way) = ("kit/commands/tidy.md", "${CLAUDE_PLUGIN_ROOT}/skills/");
+    assert_fixed(
+        COMMAND,
+        &format!("Open `«→{way}»pack/references/steps.md`."),
+        &pages,
+    );
+    assert_fixed(
+        COMMAND,
+        &format!("Follow [it](«→{way}pack/»references/steps.md)."),
+        &pages[..1],
+    );
+    assert_fixed(
+        twin,
+        &format!("Follow [it](«→{way}tidy/»references/steps.md)."),
+        &pages,
+    );
+    assert_left(COMMAND, "Follow [it](references/steps.md).", &pages);
 }
 
 #[test]
@@ -197,7 +228,18 @@ fn another_agents_copy_is_no_part_of_the_plugin() {
 }
 
 #[test]
-fn a_key_or_a_file_with_two_readings_is_left() {
+fn what_has_two_readings_is_left() {
     assert_left(COMMAND, "---\nargument: The log to sort\n---\nSort.", &[]);
+    let script = ["skills/tidy/scripts/log_sort.py"];
+    assert_left(
+        SHIPPED,
+        "```sh\ncd app\npython ../scripts/log_sort.py\n```",
+        &script,
+    );
+    assert_left(
+        COMMAND,
+        "Run `ls ${CLAUDE_PLUGIN_ROOT:-.claude}/skills`.",
+        &[],
+    );
     assert_left("kit/agents/skills/audit.md", &skill("audit", "Audit."), &[]);
 }

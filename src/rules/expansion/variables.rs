@@ -128,7 +128,16 @@ fn replacement(
     if matches!(unreplaced, Unreplaced::NoBraces | Unreplaced::WithOperator) {
         // A sentence may speak of the project's variable itself, as settings spell it.
         let is_used = variable.name != PROJECT_DIR || cues::meets_a_shell(&item.body, span);
-        return is_used.then(|| Edit::new(span.clone(), braced(variable.name)));
+        // A default that names a place may be how another agent finds the file.
+        let default = item
+            .body
+            .slice(span)
+            .split_once(":-")
+            .map(|(_, default)| default);
+        let has_place = default.is_some_and(|default| {
+            !default.starts_with('$') && default.contains(char::is_alphanumeric)
+        });
+        return (is_used && !has_place).then(|| Edit::new(span.clone(), braced(variable.name)));
     }
     let location = item.location;
     let path = path_after(&item.body.text, span).filter(|_| variable.name != PLUGIN_DATA)?;

@@ -5,13 +5,13 @@ mod anchors;
 use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
 pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::proof::{self, Proof};
-use super::mentions::{Remedy, cues, match_advice};
+use super::mentions::{Remedy, cues, match_advice, path_to};
 use super::path_refs::{self, PATH_SHOWN, Target, lookalike};
 use super::prelude::*;
 use crate::fs::paths;
@@ -94,7 +94,11 @@ fn broken_links_in(item: &Item<'_>, document: &Document) -> impl Iterator<Item =
             _ => near_miss(document, link, target.path, lookup)?,
         };
         // A command has no folder of its own, so its link may start in the user's project.
-        if !item.location.is_skill() && !target.path.starts_with("../") && target.base.is_none() {
+        if !item.location.is_skill()
+            && !target.path.starts_with("../")
+            && target.base.is_none()
+            && !is_in_a_bundle(item, &target)
+        {
             return None;
         }
         // Without a file of its own a skill cannot do its work. Others are only pointed out.
@@ -178,12 +182,18 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
         return true;
     }
     if !item.location.is_skill() {
-        return climbs > 0 && is_of_skills;
+        return is_of_skills && (climbs > 0 || is_in_a_bundle(item, target));
     }
     let is_own = is_of_skills || path_to_sibling(item, document, target).is_some();
     let has_moved = has_moved(item, document, target);
     (is_own && (item.is_body(document) || has_moved))
         || (is_own || item.is_body(document)) && !cues::is_citation(document, &link.span)
+}
+
+/// Whether a command or a subagent links to a skill's file as if it were that skill.
+fn is_in_a_bundle(item: &Item<'_>, target: &Target<'_>) -> bool {
+    let top = item.location.project().or(item.location.plugin_root());
+    top.is_some_and(|top| proof::in_bundle_of_another(item, top, target).is_some())
 }
 
 /// Whether a file like the missing one is here.
@@ -276,9 +286,15 @@ fn missing(item: &Item<'_>, document: &Document, link: &Link, target: &Target<'_
         message,
         "Add the file, or remove the mention.",
     );
-    if let Some(file) = lookalike::only_match(item, document, target) {
+    let to_match = |file: PathBuf| {
+        // An agent is not told where a command or a subagent lies.
+        if !item.location.is_skill() && target.base.is_none() && !target.path.starts_with("../") {
+            return path_to(item, document, target.path, target, &file);
+        }
         let start = target.starts(item, document).swap_remove(0);
-        let new = path_refs::new_path(target.path, target, &file, &start);
+        Some(path_refs::new_path(target.path, target, &file, &start))
+    };
+    if let Some(new) = lookalike::only_match(item, document, target).and_then(to_match) {
         hit.remedy = match_advice(&new).into();
         hit = hit
             .with_edits(path_refs::in_link(document, link, target.path, &new))

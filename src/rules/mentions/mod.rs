@@ -16,7 +16,7 @@ pub use self::bare::opens_item;
 pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
 use self::proof::Proof;
 use self::remedy::absence;
-pub use self::remedy::{Remedy, match_advice};
+pub use self::remedy::{Remedy, match_advice, path_to};
 use super::path_refs::{self, Target, lookalike};
 use super::prelude::*;
 use super::scripts;
@@ -126,7 +126,15 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
             && target.base.is_none()
             && (path_refs::is_illustration(document, span) || cues::is_anothers(document, span))
     };
-    let is_in_sample = |span: &&Span| remedy.is_guess && cues::is_in_other_code(document, span);
+    // After a `cd`, only a path with a start of its own is sure to lead there.
+    let is_relative = remedy
+        .path
+        .as_ref()
+        .is_some_and(|new| !new.starts_with('$'));
+    let is_in_sample = |span: &&Span| {
+        let follows_cd = is_relative && english::has(cues::block_around(document, span), &["cd"]);
+        remedy.is_guess && (follows_cd || cues::is_in_other_code(document, span))
+    };
     let is_left = meant.iter().any(is_doubtful) || meant.iter().any(is_in_sample);
     let new = remedy.path.filter(|_| !is_left);
     let edits = new
@@ -182,6 +190,7 @@ fn is_meant(
     let is_sample = match language {
         None => {
             !has_base
+                && !target.path.starts_with(".claude/")
                 && !markdown.in_code_span(span.start)
                 && !opens_item(document, span)
                 && !cues::is_pointed_to(document, span)
@@ -233,7 +242,10 @@ fn names_new_place(
     let folder = now
         .strip_suffix(target.path.trim_start_matches("./"))
         .filter(|folder| folder.ends_with('/'));
-    english::line_of(document, span).contains(&now)
+    let line = english::line_of(document, span);
+    let holder = folder.and_then(|folder| folder.trim_end_matches('/').rsplit('/').next());
+    line.contains(&now)
+        || holder.is_some_and(|name| line.contains(&format!("{name} skill")))
         || folder.is_some_and(|folder| {
             document
                 .text
@@ -304,6 +316,7 @@ fn is_anothers(
         .take(MOST_PATHS);
     // Any site or app has `assets`.
     let may_be_any_assets = target.first_folder() == Some("assets")
+        && !(is_in_bundle && lookalike::has_rare_name(Path::new(target.path)))
         && !item.folders.holds(item.folder(), "assets")
         && !opens_item(document, span)
         && !cues::is_pointed_to(document, span);

@@ -86,10 +86,8 @@ fn is_among_plugins(item: &Item<'_>, target: &Target<'_>) -> bool {
 
 /// Whether the skill carries a template for the file, so that the path is where its copy goes.
 fn is_made_from_template(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
-    path_refs::namesake(item, document, target.path).is_some_and(|file| {
-        !matches!(target.first_folder(), Some("references" | "assets"))
-            && lookalike::is_a_spare(item, target, &item.folder().join(file))
-    })
+    path_refs::namesake(item, document, target.path)
+        .is_some_and(|file| lookalike::is_a_spare(item, target, &item.folder().join(file)))
 }
 
 /// The one file that may be meant: in the bundle, or else tracked in what the item speaks of.
@@ -147,7 +145,7 @@ fn by_a_wrong_way(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
 
 /// A command or a subagent has no bundle. It may name a file as if it had: a skill's reference or
 /// script, or a page in the folder that has its own name.
-fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) -> Option<PathBuf> {
+pub fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) -> Option<PathBuf> {
     let path = Path::new(target.path.trim_start_matches("./"));
     if item.location.is_skill() {
         return None;
@@ -158,6 +156,7 @@ fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) -> Opt
     }
     let is_of_a_bundle = match target.first_folder() {
         Some("references") => is_markdown(path),
+        Some(_) if path.iter().nth(1) == Some("references".as_ref()) => is_markdown(path),
         Some("scripts") => scripts::may_be_script(target.path) && lookalike::has_rare_name(path),
         _ => false,
     };

@@ -187,7 +187,7 @@ pub fn match_advice(path: &str) -> String {
 }
 
 /// The path to `file`, in place of the dead one that is `written`.
-fn path_to(
+pub fn path_to(
     item: &Item<'_>,
     document: &Document,
     written: &str,

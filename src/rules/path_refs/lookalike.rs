@@ -30,7 +30,7 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
     };
     // A page that names its own namesake is giving its source.
     let is_itself = best == item.folder().join(&document.path);
-    let is_any_projects = names.len() == 1 && is_project_document(&best);
+    let is_any_projects = shared == 1 && is_project_document(&best);
     let is_another = is_itself || is_any_projects || is_in_unnamed_skill(item, target, &best);
     (is_alone && shared >= needed && !is_another).then_some(best)
 }
@@ -88,6 +88,14 @@ fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
         files.extend(tracked.filter(|file| file.starts_with(top)));
     }
     files.retain(|file| !is_a_spare(item, target, file));
+    // A command that has a skill's name was written from that skill.
+    let is_in_twin = |file: &PathBuf| {
+        is_whole(file)
+            && holding_skill(item, file).is_some_and(|skill| skill.ends_with(location.name()))
+    };
+    if location.is_command() && files.iter().any(is_in_twin) {
+        files.retain(is_in_twin);
+    }
     files.sort_by_cached_key(|file| (shared_names(file, &names), file.clone()));
     files.dedup();
     files
@@ -111,7 +119,8 @@ pub fn has_rare_name(path: &Path) -> bool {
 pub fn is_a_spare(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
     let from_here = paths::relative(file.parent().unwrap_or(file), item.folder());
     let names = target.names();
-    let is_of_a_skill = target.base.is_some() || target.path.starts_with("../");
+    let is_of_a_skill = target.base.is_some()
+        || matches!(target.first_folder(), Some(".." | "references" | "assets"));
     let mut added = from_here.iter().filter(|folder| !names.contains(folder));
     added.any(|folder| {
         let folder = paths::show(folder);
@@ -120,8 +129,8 @@ pub fn is_a_spare(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
     })
 }
 
-/// Skills name their pages alike, so a skill means another's only by that skill's name, or by a
-/// path that spells out the way to some skill and has little that is left to chance.
+/// Skills name their pages alike. So a skill means another's only by that skill's name, by a way to
+/// some skill that leaves little to chance, or by a rare name in a folder that it has none of.
 fn is_in_unnamed_skill(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
     let Some(skill) = holding_skill(item, file).filter(|skill| *skill != item.folder()) else {
         return false;
@@ -130,7 +139,13 @@ fn is_in_unnamed_skill(item: &Item<'_>, target: &Target<'_>, file: &Path) -> boo
     let shared = shared_names(file, &names);
     let is_named = skill.file_name().is_some_and(|name| names.contains(&name));
     let is_sure = shared + usize::from(has_rare_name(file)) >= 3 && names.len() > shared;
-    item.location.is_skill() && !is_named && !is_sure
+    let is_borrowed = shared == names.len()
+        && has_rare_name(file)
+        && skill.file_name() != item.folder().file_name()
+        && target
+            .first_folder()
+            .is_some_and(|first| !item.folders.holds(item.folder(), first));
+    item.location.is_skill() && !is_named && !is_sure && !is_borrowed
 }
 
 /// The folder of the skill that carries the `file`.
