@@ -161,6 +161,7 @@ fn what_was_put_away_split_or_oddly_named_is_left() {
     ];
     for places in [
         &["docs/archive/a/steps.md"][..],
+        &["docs/a/steps.md.disabled"],
         &["docs/b/steps.md", "docs/b/copy.md"],
         &["docs/b/$(date).md"],
     ] {
@@ -270,6 +271,6 @@ fn a_folder_does_not_follow_one_file_of_many() {
     project.commit(&[(TIDY, &body)]);
     project.git(&["rm", "-qr", "ui"]);
     project.commit(&[("app/a.ts", &long("a"))]);
-    project.run(&["lint", "--strict", "--fix"]).exits(2);
+    project.run(&["lint", "--fix"]).answer();
     assert_eq!(project.read(TIDY), body);
 }

@@ -1,6 +1,6 @@
 //! `--unsafe-fixes` points a dead path at the one file like it, and leaves what is alike by chance.
 
-use crate::support::{NONE, Project, sides, skill};
+use crate::support::{NONE, Project, items, sides, skill};
 
 const SHIPPED: &str = "kit/skills/tidy/SKILL.md";
 const COMMAND: &str = "kit/commands/go.md";
@@ -219,6 +219,14 @@ fn a_placeholder_a_listing_and_a_file_of_a_called_skill_are_no_paths_of_its_own(
 }
 
 #[test]
+fn a_second_place_or_spelling_to_try_stays() {
+    let places = "1. `${CLAUDE_PLUGIN_ROOT}/forms/task.md`\n2. `forms/task.md` in any other agent";
+    assert_silent(places, &["forms/task.md"]);
+    let probe = "```sh\nls references/FORM.md 2>/dev/null\nls references/form.md 2>/dev/null\n```";
+    assert_left(SHIPPED, probe, &["skills/tidy/references/form.md"]);
+}
+
+#[test]
 fn another_agents_copy_is_no_part_of_the_plugin() {
     let copy = "kit/.kiro/skills/tidy/SKILL.md";
     let text = skill("tidy", "```sh\npython .kiro/skills/tidy/scripts/go.py\n```");
@@ -242,4 +250,30 @@ fn what_has_two_readings_is_left() {
         &[],
     );
     assert_left("kit/agents/skills/audit.md", &skill("audit", "Audit."), &[]);
+}
+
+#[test]
+fn a_fix_that_is_withheld_behind_a_link_holds_no_other_back() {
+    let project = Project::with(&[
+        (".claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+        (".claude/commands/go.md", "Read `forms/task.md`."),
+        ("forms/task.md", "A form."),
+    ]);
+    project.link("commands", ".claude/commands");
+    for number in 0..70 {
+        let name = format!("tidy{number}");
+        let text = format!("\n{}", skill(&name, "Tidy."));
+        project.write(format!(".claude/skills/{name}/SKILL.md"), text);
+    }
+    project.commit(&[]);
+    let record = project
+        .run(&["lint", "--json", "--fix", "--unsafe-fixes"])
+        .json();
+    assert_eq!(
+        items(&record["fixed"]).len(),
+        70,
+        "{}",
+        record["unmeasured"]
+    );
+    assert_eq!(project.read("commands/go.md"), "Read `forms/task.md`.");
 }

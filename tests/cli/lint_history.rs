@@ -349,3 +349,53 @@ fn a_name_that_is_credited_or_forbidden_is_no_call() {
     commit_removal(&project, "skills/pack-logs/SKILL.md");
     assert_eq!(project.rules(&[]), NONE);
 }
+
+#[test]
+fn a_removed_folder_and_a_sample_that_names_a_removed_file_fail_no_gate() {
+    for body in [
+        "Keep the reports in `out/reports/`.",
+        "Name a file, for example `out/reports/first.md`.",
+        "Say \"Follow the pattern in `out/reports/first.md`\".",
+        "```sh\nmv ~/new.md \\\n  out/reports/first.md\n```",
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            (TIDY, &skill("tidy", body)),
+            ("out/reports/first.md", "First."),
+        ]);
+        project.git(&["rm", "-qr", "out"]);
+        project.commit(&[]);
+        project.run(&["lint", "--strict"]).exits(0);
+        project.write(TIDY, skill("tidy", "Read `out/reports/first.md`."));
+        project.run(&["lint", "--strict"]).exits(2);
+    }
+}
+
+#[test]
+fn an_at_sign_in_a_page_attaches_nothing_so_its_path_starts_beside_it() {
+    let project = Project::with(&[
+        (TIDY, &skill("tidy", "Read `references/a.md`.")),
+        (".claude/skills/tidy/references/a.md", "- @b.md has more."),
+        (".claude/skills/tidy/references/b.md", "More."),
+    ]);
+    assert_eq!(project.rules(&[]), NONE);
+}
+
+#[test]
+fn a_file_that_another_plugin_lost_is_not_taken_for_this_ones() {
+    let (lost, body) = (
+        "plugins/box/skills/pack/tool-routes.md",
+        "plugins/kit/commands/go.md",
+    );
+    let text = format!("Read `{lost}`.");
+    let project = Project::new();
+    project.commit(&[
+        ("plugins/kit/.claude-plugin/plugin.json", KIT.1),
+        ("plugins/kit/tool-routes.md", "Ours."),
+        (body, &text),
+        (lost, &code("route")),
+    ]);
+    commit_removal(&project, lost);
+    project.run(&["lint", "--fix", "--unsafe-fixes"]).answer();
+    assert_eq!(project.read(body), text);
+}

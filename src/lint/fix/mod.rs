@@ -15,7 +15,7 @@ use crate::check::known::{Known, digest_in};
 use crate::check::{Finding, Profile, Severity};
 use crate::exit::Answer;
 use crate::format;
-use crate::fs::paths;
+use crate::fs::{Files, paths};
 use crate::runner::{Results, Runner};
 use crate::scope::Scope;
 
@@ -185,9 +185,23 @@ impl Planner<'_> {
         mended.iter().min_by_key(|finding| {
             let names = finding.path.split('/').zip(fault.path.split('/'));
             let shared = names.take_while(|(one, other)| one == other).count();
-            let is_on_its_line = finding.path == fault.path && finding.line == fault.line;
-            (Reverse(shared), !is_on_its_line, finding.line)
+            let is_in_its_file = self.is_one_file(finding, fault);
+            let is_on_its_line = is_in_its_file && finding.line == fault.line;
+            (
+                !is_in_its_file,
+                Reverse(shared),
+                !is_on_its_line,
+                finding.line,
+            )
         })
+    }
+
+    /// Through a link, a plugin and a project may report one file under two paths.
+    fn is_one_file(&self, one: &Finding, other: &Finding) -> bool {
+        let real = |finding: &Finding| self.scope.files.real_path(&self.file_of(finding)).ok();
+        let has_one_name = one.path.rsplit('/').next() == other.path.rsplit('/').next();
+        one.path == other.path
+            || (has_one_name && real(one).is_some_and(|file| Some(file) == real(other)))
     }
 
     fn file_of(&self, finding: &Finding) -> PathBuf {

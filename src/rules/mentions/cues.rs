@@ -79,7 +79,7 @@ pub fn is_credited(body: &Document, span: &Span) -> bool {
     english::has(sentence_before(body, span), words::CITING)
 }
 
-/// Whether the page is named for a list of sources, or for what was. A skill that is a whole
+/// Whether the page is named for a list of sources or for what was, or tests its skill. A skill that is a whole
 /// repository also carries that project's plans and notes.
 pub fn is_a_record(item: &Item<'_>, page: &Document) -> bool {
     let name = page.path.file_stem().unwrap_or_default().to_string_lossy();
@@ -89,6 +89,7 @@ pub fn is_a_record(item: &Item<'_>, page: &Document) -> bool {
         && (page.path.starts_with("docs")
             || page.path.parent() == Some(Path::new("")) && is_in_capitals);
     is_the_projects
+        || page.path.starts_with("tests")
         || english::is_any(&name, words::CITING_TITLES)
         || english::is_any(&name, words::PAST_TITLES)
         || (!item.is_body(page) && (name.ends_with("_report") || name.ends_with("-report")))
@@ -130,6 +131,14 @@ pub fn is_printed_result(body: &Document, span: &Span) -> bool {
 pub fn is_drawn(body: &Document, span: &Span) -> bool {
     let line = english::line_of(body, span).trim_start();
     body.markdown().block_at(span.start).is_some() && line.starts_with(['|', '│'])
+}
+
+/// Whether the path is in words that the line quotes, as a sample of what to write.
+pub fn is_quoted(body: &Document, span: &Span) -> bool {
+    let line = text::line_around(&body.text, span, BLOCK_REACH);
+    let mut parts = body.text[line.start..span.start].rsplit('"');
+    let opening = parts.next().unwrap_or_default();
+    !is_in_command(body, span) && parts.count() % 2 == 1 && opening.contains(' ')
 }
 
 /// Whether the text allows that the file is not there.
@@ -200,15 +209,17 @@ pub fn is_copied_to(body: &Document, span: &Span) -> bool {
         return leads_there && english::has(sentence_before(body, span), &["copy", "copies"]);
     }
     let line = text::line_around(&body.text, span, BLOCK_REACH);
-    let command = body.text[line.start..span.start]
-        .rsplit(['`', '&', ';'])
-        .next();
+    let above = body.text[..line.start].strip_suffix("\\\n");
+    let start = above.map_or(line.start, |above| {
+        text::line_around(above, &(above.len()..above.len()), BLOCK_REACH).start
+    });
+    let command = body.text[start..span.start].rsplit(['`', '&', ';']).next();
     let mut words = command.unwrap_or_default().split_whitespace();
     let program = words.next().unwrap_or_default();
     let has_source = words.any(|word| word.contains(['/', '.']));
     let after = body.text[span.end..line.end].trim_start_matches(['"', ' ']);
     let is_last = after.is_empty() || after.starts_with(['`', '&', ';', '#']);
-    words::COPIERS.contains(&program) && has_source && is_last
+    (words::COPIERS.contains(&program) || program == "mv") && has_source && is_last
 }
 
 /// Whether the sentence has the file changed, which is done in its repository.

@@ -4,11 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Remedy, cues};
+use crate::agent::claude_code::variables::PLUGIN_ROOT_PREFIX;
 use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, PATH_SHOWN, Target};
 use crate::rules::prelude::*;
 use crate::rules::scripts;
 use crate::workspace::{Item, Lookup, is_markdown};
+
+/// How far above a path its first choice may stand, in bytes.
+const FALLBACK_REACH: usize = 300;
 
 pub static PATH_NOT_INSTALLED: Rule = Rule {
     id: "path-not-installed",
@@ -224,11 +228,23 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !cues::is_to_be_made(body, span)
         && !cues::is_copied_to(body, span)
         && !cues::is_drawn(body, span)
+        && !is_fallback(body, span)
         && !cues::is_anothers(body, span)
         && !cues::has_stated_start(body, span)
         && !cues::is_printed_result(body, span)
         && !(cues::is_probed(body, span) && body.slice(span).contains("../"))
         && !english::has(cues::block_around(body, span), &["cd", "git clone"])
+}
+
+/// Whether the lines just above give the same path from a variable, so that this one is for an
+/// install of another sort.
+fn is_fallback(body: &Document, span: &Span) -> bool {
+    let from = body
+        .text
+        .ceil_char_boundary(span.start.saturating_sub(FALLBACK_REACH));
+    let anchored = format!("{PLUGIN_ROOT_PREFIX}{}", body.slice(span));
+    body.text[from..span.start].contains(&anchored)
+        && body.markdown().block_at(span.start).is_none()
 }
 
 /// False in a link, a comment or a sample of a file.

@@ -20,7 +20,6 @@ pub use self::remedy::{Remedy, match_advice, path_to};
 use super::path_refs::{self, Target, lookalike};
 use super::prelude::*;
 use super::scripts;
-use crate::agent::claude_code;
 use crate::agent::claude_code::variables::BASE_DIR;
 use crate::fs::{FileKind, paths};
 use crate::workspace::{Gone, Item, Lookup};
@@ -41,7 +40,8 @@ pub static PATH_MISSING: Rule = Rule {
         listed under the heading of one of its folders, when it differs from a bundled file in \
         letter case, or when it is a Markdown file that the agent is told to see. Words may then \
         silence it: an example, a file that is to be made or may be absent, one that is said to \
-        be gone, and one that is said to be another's.",
+        be gone, and one that is said to be another's. A folder that was removed is a note, and so \
+        is a path in a record, such as a changelog.",
     source: "The files on disk, and git's history",
     evidence: Pattern,
     kinds: MARKDOWN,
@@ -89,6 +89,11 @@ fn mentions_by_path(document: &Document) -> Vec<(&str, Vec<Span>)> {
 
 /// The hit on the first mention of a path that nothing silences.
 fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]) -> Option<Hit> {
+    // Only a body's `@` attaches a file. In a page it marks a path like any other.
+    let written = match written.strip_prefix('@') {
+        Some(path) if !item.is_body(document) => path,
+        _ => written,
+    };
     let target = Target::of(item, written)?;
     let path = target.path;
     let lookup = target.look_up_in_clone(item, document);
@@ -135,17 +140,25 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         let follows_cd = is_relative && english::has(cues::block_around(document, span), &["cd"]);
         remedy.is_guess && (follows_cd || cues::is_in_other_code(document, span))
     };
-    let is_left = meant.iter().any(is_doubtful) || meant.iter().any(is_in_sample);
+    // A text that tries several spellings means each as it is.
+    let is_one_try =
+        |span: &&Span| matches!(lookup, Lookup::OtherCase(_)) && cues::is_probed(document, span);
+    let is_left = meant.iter().any(is_one_try)
+        || meant.iter().any(is_doubtful)
+        || meant.iter().any(is_in_sample);
     let new = remedy.path.filter(|_| !is_left);
     let edits = new
         .iter()
         .flat_map(|new| path_refs::in_mentions(document, &meant, written, new));
     let was_removed = matches!(proof, Proof::Gone { .. }) && !has_moved;
-    let is_credit = was_removed && meant.iter().all(|span| cues::is_credited(document, span));
+    // Git keeps no folder, so one comes and goes with what is written to it.
+    let is_folder = path.ends_with('/');
+    let is_idle =
+        was_removed && (is_folder || meant.iter().all(|span| cues::is_credited(document, span)));
     let hit = Hit::new(document, span, remedy.message, remedy.advice).with_edits(edits);
     Some(
         hit.unsafe_if(remedy.is_guess)
-            .note_if(is_credit || cues::is_a_record(item, document)),
+            .note_if(is_idle || cues::is_a_record(item, document)),
     )
 }
 
@@ -174,17 +187,7 @@ fn is_meant(
         return false;
     }
     if let Proof::Gone { gone, start } = proof {
-        // A tool's hidden folder comes and goes with what it holds.
-        let is_a_tools = gone.now_at.is_none()
-            && target.path.ends_with('/')
-            && target.first_folder().is_some_and(|first| {
-                first.starts_with('.') && first != ".." && first != claude_code::FOLDER
-            });
-        // A folder on a line of its own heads a drawn tree.
-        let heads_tree = language.is_some()
-            && target.path.ends_with('/')
-            && english::line_of(document, span).trim() == target.path;
-        return !is_a_tools && !heads_tree && !names_new_place(document, span, target, gone, start);
+        return is_stale(document, span, target, gone, start);
     }
     let has_base = target.base.is_some();
     let is_sample = match language {
@@ -224,6 +227,32 @@ fn is_meant(
     }
 }
 
+/// Whether this mention of a path that git had, from the folder `start`, still means that file.
+fn is_stale(
+    document: &Document,
+    span: &Span,
+    target: &Target<'_>,
+    gone: &Gone,
+    start: &Path,
+) -> bool {
+    let language = document
+        .markdown()
+        .block_at(span.start)
+        .map(|block| block.language());
+    // A folder on a line of its own heads a drawn tree.
+    let heads_tree = language.is_some()
+        && target.path.ends_with('/')
+        && english::line_of(document, span).trim() == target.path;
+    // An example can follow a file that moved, and needs none that is gone.
+    let is_example = gone.now_at.is_none()
+        && (path_refs::is_illustration(document, span)
+            || matches!(language, Some("md" | "markdown" | "json")));
+    !heads_tree
+        && !is_example
+        && !cues::is_quoted(document, span)
+        && !names_new_place(document, span, target, gone, start)
+}
+
 /// Whether the line is about the move itself, or the text says which folder the path starts in.
 fn names_new_place(
     document: &Document,
@@ -245,7 +274,9 @@ fn names_new_place(
     let line = english::line_of(document, span);
     let holder = folder.and_then(|folder| folder.trim_end_matches('/').rsplit('/').next());
     line.contains(&now)
-        || holder.is_some_and(|name| line.contains(&format!("{name} skill")))
+        || holder.is_some_and(|name| {
+            line.contains(&format!("{name} skill")) || line.contains(&format!("`/{name}`"))
+        })
         || folder.is_some_and(|folder| {
             document
                 .text

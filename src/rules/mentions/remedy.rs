@@ -49,18 +49,21 @@ impl Remedy {
         let to_match = |file: PathBuf| path_to(item, document, written, target, &file);
         let Proof::Gone { gone, start } = proof else {
             return Self::of_wrong_start(item, target).unwrap_or_else(|| {
-                let path = lookalike::only_match(item, document, target).and_then(to_match);
+                let file = lookalike::only_match(item, document, target);
+                let path = file
+                    .filter(|_| !is_another_plugins(item, target))
+                    .and_then(to_match);
                 Self::in_words(absence_words(item, target, proof)).or_only_match(path)
             });
         };
         let of_history = |from: &Path| Self::of_history(item, written, target, gone, start, from);
         let Some(file) = &gone.now_at else {
-            // In a whole project, what is like a removed file is more likely another.
+            // Outside what held a removed file, what is like it is more likely another.
+            let own_folder = Some(item.folder()).filter(|_| item.location.is_skill());
+            let holder = item.location.plugin_root().or(own_folder);
+            let old = paths::join(start, Path::new(target.path));
             let own_match = lookalike::only_match(item, document, target).filter(|file| {
-                let is_bundled =
-                    |path: &Path| item.location.is_skill() && path.starts_with(item.folder());
-                let was_bundled = is_bundled(&paths::join(start, Path::new(target.path)));
-                item.location.project().is_none() || (was_bundled && is_bundled(file))
+                holder.is_some_and(|holder| old.starts_with(holder) && file.starts_with(holder))
             });
             return of_history(start).or_only_match(own_match.and_then(to_match));
         };
@@ -156,6 +159,21 @@ impl Remedy {
             None => self,
         }
     }
+}
+
+/// Whether the path leads from the repository's top to a file that is or was another plugin's.
+fn is_another_plugins(item: &Item<'_>, target: &Target<'_>) -> bool {
+    let (Some(own), Some(top)) = (item.location.plugin_root(), item.checkout()) else {
+        return false;
+    };
+    let path = top.join(as_names(target));
+    let beside = path
+        .ancestors()
+        .find(|folder| folder.parent() == own.parent());
+    beside.is_some_and(|other| {
+        other != own
+            && (item.workspace.plugin_at(other).is_some() || item.workspace.gone(&path).is_some())
+    })
 }
 
 fn as_names<'a>(target: &Target<'a>) -> &'a Path {

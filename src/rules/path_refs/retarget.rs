@@ -7,7 +7,8 @@ use crate::fs::paths;
 use crate::rules::plugins::is_put_away;
 use crate::syntax::edit::Edit;
 use crate::syntax::markdown::Link;
-use crate::syntax::{Document, Span};
+use crate::syntax::{Document, Span, english};
+use crate::words;
 use crate::workspace::Item;
 
 /// The path to `file` in the form of the one that is `written`, which starts in the folder `start`.
@@ -37,7 +38,8 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
             .filter(|name| is_put_away(name.trim_start_matches(['.', '_'])))
             .count()
     };
-    let is_retired = retired(new) > retired(old);
+    let marks = |path: &Path| english::find_all(&paths::show(path), words::RETIRED).len();
+    let is_retired = retired(new) > retired(old) || marks(new) > marks(old);
     let plugin = item.location.plugin_root();
     !is_retired && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
 }
