@@ -126,7 +126,8 @@ fn mend(body: &Document, flaw: &Flaw, grant: &Grant, next: Option<&Grant>) -> Op
         Flaw::ColonInProgram => {
             // A later colon may be the command's own, as in `npm run test:unit`.
             let has_one = pattern.trim_end_matches(":*").matches(':').count() == 1;
-            let is_sure = has_one && !pattern.contains("://") && !pattern.contains("*,");
+            let is_list = pattern.contains("*,") || pattern.contains(":* ");
+            let is_sure = has_one && !pattern.contains("://") && !is_list;
             is_sure.then(|| with_spaces(text))?
         }
         Flaw::SeveralCommands => {

@@ -1,10 +1,9 @@
 //! Paths that exist only on the author's machine, or in a hosted sandbox.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use super::mentions::cues;
-use std::cell::LazyCell;
-
 use super::path_refs::{self, PATH_SHOWN};
 use super::prelude::*;
 use super::scripts::SCRIPT_NOT_FOUND;
@@ -149,6 +148,7 @@ fn is_depended_on(cx: &Context<'_>, document: &Document, span: &Span) -> bool {
     if is_one_of_several
         || english::has(line, REMOTE_PROGRAMS)
         || path_refs::is_illustration(document, span)
+        || cues::is_forbidden(document, span)
     {
         return false;
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::agent::{self, Agent, SHARED_FOLDER, claude_code, codex, other_plugins};
 use crate::check::Profile;
+use crate::fs::{Files, paths};
 use crate::rules::profiles;
 use crate::workspace::{Form, Item, Kind, Location, SkillRoot};
 
@@ -21,6 +22,7 @@ pub struct Audience<'a> {
     pub profile: Option<&'static Profile>,
     /// The agents that the project supports. Empty if it does not say.
     pub agents: &'a [&'static Agent],
+    pub files: &'a dyn Files,
 }
 
 impl Audience<'_> {
@@ -58,7 +60,11 @@ impl Audience<'_> {
         if !self.agents.is_empty() {
             views.extend(self.supported_views(&locations));
         } else if self.profile.is_none() {
-            views.extend(locations.iter().flat_map(|location| own_views(location)));
+            views.extend(
+                locations
+                    .iter()
+                    .flat_map(|location| own_views(self.files, location)),
+            );
             views.extend(
                 locations
                     .iter()
@@ -128,21 +134,25 @@ impl<'a> View<'a> {
     }
 }
 
-/// Whether a plugin keeps the skill in a dot-folder that only its manifest for Codex names.
-fn is_copy_for_codex(root: &SkillRoot, folder: &Path) -> bool {
+/// Whether a skill that only a plugin's manifest for Codex reaches is meant for Codex alone: it is
+/// in a dot-folder, or Claude Code has a command or a subagent in its place.
+fn is_copy_for_codex(files: &dyn Files, root: &SkillRoot, folder: &Path) -> bool {
     let inside = folder.strip_prefix(root.owner()).unwrap_or(folder);
-    !root.reaches(folder) && inside.to_string_lossy().starts_with('.')
+    let twin = format!("{}.md", paths::last_name(folder));
+    let has_twin = |kind: &str| files.is_file(&root.owner().join(kind).join(&twin));
+    !root.reaches(folder)
+        && (inside.to_string_lossy().starts_with('.') || has_twin("commands") || has_twin("agents"))
 }
 
 /// The view that a skill's place calls for. A plugin has one for each manifest that takes it in.
-fn own_views(location: &Location) -> Vec<View<'_>> {
+fn own_views<'s>(files: &dyn Files, location: &'s Location) -> Vec<View<'s>> {
     let mut agents: Vec<&Agent> = location.agent().into_iter().collect();
     if let Some(root) = location.root.as_ref().filter(|root| root.plugin.is_some()) {
         agents.clone_from(&root.agents);
         // What Codex does with an example inside a plugin's skill has not been observed.
         if location.form == Form::Nested || !root.is_for_codex(&location.folder) {
             agents.retain(|agent| **agent != codex::AGENT);
-        } else if is_copy_for_codex(root, &location.folder) {
+        } else if is_copy_for_codex(files, root, &location.folder) {
             agents = vec![&codex::AGENT];
         }
     }

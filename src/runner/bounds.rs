@@ -11,7 +11,7 @@ use crate::git::Ignores;
 use crate::rules::mentions::reach;
 use crate::scope::config::FILE;
 use crate::scope::{Configs, Scope};
-use crate::workspace::Location;
+use crate::workspace::{BODY, Location};
 
 /// Holds a check to what the config excludes and git ignores.
 pub struct Bounds<'a> {
@@ -127,6 +127,8 @@ impl<'a> Bounds<'a> {
             Some("the config excludes it")
         } else if self.is_ignored(own, &real) {
             Some("git ignores it")
+        } else if own.kind.is_markdown() && !own.is_skill() && real.ends_with(BODY) {
+            Some("it is a link to a skill's body, where the same text means something else")
         } else {
             writable::objection(self.scope, skill, inside, &real)
         }

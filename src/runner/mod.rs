@@ -191,6 +191,7 @@ impl<'a> Runner<'a> {
     fn audience(&self, location: &Location) -> Audience<'a> {
         let config = self.configs.of(&location.folder);
         Audience {
+            files: self.workspace.files(),
             profile: self.profile.or(config.profile),
             agents: &config.agents,
         }

@@ -26,6 +26,11 @@ impl Edit {
         let start = span.start + text.get(span.clone())?.find(old)?;
         Some(Self::new(start..start + old.len(), new))
     }
+
+    /// Whether it puts one more item at the end of a list, where others may follow it.
+    pub fn adds_list_item(&self) -> bool {
+        self.span.is_empty() && self.with.starts_with(',') && !self.with.contains(':')
+    }
 }
 
 /// Applies edits given in order. One that overlaps an earlier edit is left out.

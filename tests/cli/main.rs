@@ -40,6 +40,7 @@ mod lint_adoption;
 mod lint_agents;
 mod lint_calls;
 mod lint_ci;
+mod lint_false_alarms;
 mod lint_file_names;
 mod lint_hidden;
 mod lint_history;

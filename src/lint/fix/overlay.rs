@@ -45,7 +45,7 @@ pub enum Obstacle {
 #[derive(Default)]
 pub struct Pass {
     /// By real file, and there by span.
-    edits: HashMap<PathBuf, BTreeMap<(usize, usize), String>>,
+    edits: HashMap<PathBuf, BTreeMap<(usize, usize), Edit>>,
     renames: HashMap<PathBuf, PathBuf>,
     execute_bits: HashSet<PathBuf>,
 }
@@ -79,10 +79,7 @@ impl Overlay {
         }
         for (change, real) in fix.changes.iter().zip(real_files) {
             match change {
-                Change::Edit(_, Edit { span, with }) => {
-                    let edits = pass.edits.entry(real).or_default();
-                    edits.insert((span.start, span.end), with.clone());
-                }
+                Change::Edit(_, edit) => pass.add_edit(real, edit),
                 Change::Rename(_, to) => _ = pass.renames.insert(real, to.clone()),
                 Change::SetExecutable(_) => _ = pass.execute_bits.insert(real),
             }
@@ -93,8 +90,7 @@ impl Overlay {
     pub fn apply(&mut self, mut pass: Pass) {
         for (real, file) in &mut self.changed {
             if let Some(edits) = pass.edits.remove(real) {
-                let as_edit = |((start, end), with)| Edit::new(start..end, with);
-                let edits: Vec<Edit> = edits.into_iter().map(as_edit).collect();
+                let edits: Vec<Edit> = edits.into_values().collect();
                 file.after = edit::apply(&file.after, &edits).into();
             }
             file.gains_execute_bit |= pass.execute_bits.contains(real);
@@ -157,13 +153,25 @@ impl Overlay {
 }
 
 impl Pass {
-    /// The same edit twice, as through two links to one file, is no overlap.
-    fn overlaps(&self, real: &Path, Edit { span, with }: &Edit) -> bool {
+    fn add_edit(&mut self, real: PathBuf, edit: &Edit) {
+        let edits = self.edits.entry(real).or_default();
+        let place = (edit.span.start, edit.span.end);
+        let there = edits.entry(place).or_insert_with(|| edit.clone());
+        if !there.with.contains(&edit.with) {
+            there.with.push_str(&edit.with);
+        }
+    }
+
+    /// The same edit twice, as through two links to one file, is no overlap. Nor are two items for
+    /// one list.
+    fn overlaps(&self, real: &Path, edit: &Edit) -> bool {
+        let span = &edit.span;
         let Some(edits) = self.edits.get(real) else {
             return false;
         };
         if let Some(same_span) = edits.get(&(span.start, span.end)) {
-            return same_span != with;
+            let follows = same_span.adds_list_item() && edit.adds_list_item();
+            return same_span.with != edit.with && !follows;
         }
         let last_before_end = edits.range(..(span.end, 0)).next_back();
         last_before_end.is_some_and(|((_, end), _)| *end > span.start)

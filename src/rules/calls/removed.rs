@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::agent::claude_code::subagents;
 use crate::fs::paths;
 use crate::rules::mentions::cues;
 use crate::rules::path_refs;
@@ -16,7 +17,9 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let is_plain_word = written == name
         && !name.contains(['-', ':'])
         && !matches!(call.form, CallForm::Tool | CallForm::Subagent);
-    let is_here = item.names().has_by_place(name) || item.names().has_workflow(name);
+    let is_here = item.names().has_by_place(name)
+        || item.names().has_workflow(name)
+        || subagents::BUILT_IN.contains(&written);
     // In a shell, `log-tool agent` is a program and its command.
     let block = document.markdown().block_at(call.name.start);
     let is_program = call.form == CallForm::NamedAgent

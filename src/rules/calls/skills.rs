@@ -203,7 +203,9 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
             words::FROM_ELSEWHERE,
         )
     };
-    if is_foreign || names.has(name) {
+    let bin = cx.item.location.plugin_root().map(|top| top.join("bin"));
+    let is_program = bin.is_some_and(|bin| cx.item.workspace.is_file(&bin.join(written)));
+    if is_foreign || is_program || names.has(name) {
         return None;
     }
     Some(unknown(cx, call, remedy).note_if(cues::is_citation(cx.body, &call.name)))
@@ -221,8 +223,10 @@ fn is_invoked(body: &Document, call: &Call) -> bool {
     let is_said = call.form == CallForm::Prose
         && english::has(&verbs, &["invoke"])
         && english::has(english::sentence(body, &call.name), &["skill"]);
+    let name = body.slice(&call.name);
     (is_said || call.form == CallForm::Tool)
-        && body.slice(&call.name).contains('-')
+        && name.contains('-')
+        && !name.contains(char::is_uppercase)
         && is_order(body, call)
 }
 

@@ -135,7 +135,9 @@ fn replacement(
             .split_once(":-")
             .map(|(_, default)| default);
         let has_place = default.is_some_and(|default| {
-            !default.starts_with('$') && default.contains(char::is_alphanumeric)
+            let is_computed = default.starts_with("$(") && default.ends_with(")}");
+            let is_ours = default.contains("CLAUDE_") || default == "$PWD}";
+            !is_computed && !is_ours && default.contains(char::is_alphanumeric)
         });
         return (is_used && !has_place).then(|| Edit::new(span.clone(), braced(variable.name)));
     }

@@ -352,6 +352,7 @@ fn is_promise(item: &Item<'_>, document: &Document, link: &Link, target: &Target
         && !leads_into_project(item, target)
         && !path_refs::is_sample(document)
         && !path_refs::is_illustration(document, &link.span)
+        && !cues::is_quoted(document, &link.span)
         && !target.is_elsewhere(item)
         && !exists_undecoded(item, document, link)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Remedy, absence, cues};
 use crate::fs::paths;
-use crate::rules::path_refs::{self, Target};
+use crate::rules::path_refs::{self, Target, lookalike};
 use crate::rules::prelude::*;
 use crate::rules::scripts;
 use crate::syntax::text;
@@ -143,7 +143,8 @@ impl<'a> Search<'a> {
         let body = &self.item.body;
         let lower = name.to_lowercase();
         if self.by_lower_case.contains_key(&lower) {
-            let is_usual = english::is_any(name, &["README.md", "AGENTS.md", "CLAUDE.md"]);
+            let is_usual =
+                english::is_any(name, &["README.md"]) || english::is_any(name, words::MEMORY_FILES);
             return self.in_other_case(name, span).filter(|_| !is_usual);
         }
         let stem = lower.strip_suffix(".md")?;
@@ -170,13 +171,17 @@ impl<'a> Search<'a> {
             .location
             .project()
             .or(self.item.location.plugin_root());
-        if top.is_some_and(|top| {
-            self.item
-                .workspace
-                .namesakes(&top.join(name))
-                .iter()
-                .any(|file| file.starts_with(top))
-        }) {
+        // So it may one in its repository that no skill carries, which a server may hand out.
+        let is_meant = |file: &PathBuf| {
+            top.is_some_and(|top| file.starts_with(top))
+                || (lookalike::has_rare_name(file)
+                    && lookalike::holding_skill(self.item, file).is_none())
+        };
+        let namesakes = self
+            .item
+            .workspace
+            .namesakes(&self.item.folder().join(name));
+        if namesakes.iter().any(is_meant) {
             return None;
         }
         let remedy = if is_now_a_skill {
@@ -262,7 +267,19 @@ fn is_not_bundled(item: &Item<'_>, span: &Span) -> bool {
     cues::is_to_be_made(body, span)
         || cues::may_be_absent(body, span)
         || cues::is_anothers(body, span)
+        || follows_foreign_folder(item, span)
         || cues::holding_skill(body, span).is_some_and(|name| name != item.location.name())
+}
+
+/// As in "the folder `docs/plans/` (`goals.md` and `risks.md`)".
+fn follows_foreign_folder(item: &Item<'_>, span: &Span) -> bool {
+    let before = english::sentence_before(&item.body, span);
+    let folder = before
+        .rsplit_once("/` (")
+        .filter(|(_, aside)| !aside.contains(')'));
+    folder
+        .and_then(|(text, _)| text.rsplit('`').next())
+        .is_some_and(|folder| !item.folders.holds(item.folder(), folder))
 }
 
 /// Whether `span` is the first thing in a list item, a table row or a heading.

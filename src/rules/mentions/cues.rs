@@ -105,6 +105,16 @@ pub fn is_named_as_means(body: &Document, span: &Span) -> bool {
         )
 }
 
+/// Whether the sentence tells what the command at `span` does, or whose it is, and orders nothing.
+pub fn is_described(body: &Document, span: &Span) -> bool {
+    let line = text::line_around(&body.text, span, BLOCK_REACH);
+    let after = body.text[span.end..line.end].split_once("` ");
+    let next = after.and_then(|(_, rest)| rest.trim_start_matches('*').split([' ', '*']).next());
+    let is_subject = next.is_some_and(|word| word.len() > "this".len() && word.ends_with('s'));
+    body.markdown().in_code_span(span.start)
+        && (is_subject || is_named_as_means(body, span) || is_anothers(body, span))
+}
+
 /// Whether a command only tests for the file.
 pub fn is_probed(body: &Document, span: &Span) -> bool {
     let line = english::line_of(body, span);
@@ -153,9 +163,14 @@ pub fn may_be_absent(body: &Document, span: &Span) -> bool {
 pub fn is_disowned(body: &Document, span: &Span) -> bool {
     let heading = body.markdown().heading_above(span.start);
     says(body, span, words::OF_THE_PAST).next().is_some()
-        || english::has(&words_before(body, span, VERB_REACH), words::NEGATIONS)
+        || is_forbidden(body, span)
         || english::has(table_header(body, span), words::OLD_COLUMNS)
         || heading.is_some_and(|heading| english::has(&heading.text, words::PAST_TITLES))
+}
+
+/// As in "never use X".
+pub fn is_forbidden(body: &Document, span: &Span) -> bool {
+    english::has(&words_before(body, span, VERB_REACH), words::NEGATIONS)
 }
 
 /// Where the sentence around `span` has one of the `phrases`. A word in code or in a path says nothing.
@@ -229,7 +244,8 @@ pub fn is_to_be_edited(body: &Document, span: &Span) -> bool {
 
 /// Whether the cue nearest to the end of `text` is a verb of making.
 fn ends_with_making(text: &str) -> bool {
-    for word in text.split_whitespace().rev().take(VERB_REACH) {
+    let clause = text.rsplit(';').next().unwrap_or(text);
+    for word in clause.split_whitespace().rev().take(VERB_REACH) {
         if english::has(word, words::MAKING) {
             return true;
         }
@@ -283,16 +299,20 @@ fn is_possessive(word: &str) -> bool {
         || english::is_any(word.trim_start_matches('('), &["its", "their"])
 }
 
-/// As in "see `log-book` REFERENCE.md", "`log-book` → `references/keys.md`", or
-/// "`/log-book` (`references/keys.md`)".
+/// As in "see `log-book` REFERENCE.md", "`log-book` → `references/keys.md`",
+/// "`kit:log-book` `references/keys.md`", or "`/log-book` (`references/keys.md`)".
 fn follows_name(body: &Document, span: &Span) -> bool {
     let before = body.text[..span.start].trim_end_matches('`');
-    let follows_call = before.strip_suffix("` (").is_some_and(|call| {
-        let calls = body.calls();
-        let nearest = calls[..calls.partition_point(|other| other.name.end <= call.len())].last();
-        nearest.is_some_and(|other| other.form == CallForm::Slash && other.name.end == call.len())
-    });
-    follows_call
+    let follows_call = |gap: &str, form: CallForm| {
+        before.strip_suffix(gap).is_some_and(|call| {
+            let calls = body.calls();
+            let earlier = &calls[..calls.partition_point(|other| other.name.end <= call.len())];
+            let nearest = earlier.last();
+            nearest.is_some_and(|other| other.form == form && other.name.end == call.len())
+        })
+    };
+    follows_call("` (", CallForm::Slash)
+        || follows_call("` ", CallForm::Scoped)
         || before.ends_with("` → ")
         || (before.ends_with("` ") && !body.slice(span).contains('/'))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Remedy, cues};
+use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
 use crate::agent::claude_code::variables::PLUGIN_ROOT_PREFIX;
 use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, PATH_SHOWN, Target};
@@ -198,7 +199,15 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
     }
     // A skill that reads a plugin's manifest is one for work on that plugin.
     let is_hidden = first.starts_with('.') || target.path.contains("/.");
-    if is_hidden || words::PROJECT_FOLDERS.contains(&first) {
+    let is_beside_manifest = || {
+        item.body
+            .text
+            .contains(&format!("{first}/{MANIFEST_FOLDER}/"))
+    };
+    if is_hidden
+        || (!is_markdown(Path::new(target.path)) && is_beside_manifest())
+        || words::PROJECT_FOLDERS.contains(&first)
+    {
         return None;
     }
     let mut above = item.location.folder.iter().rev().skip(1);

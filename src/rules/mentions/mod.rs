@@ -20,6 +20,7 @@ pub use self::remedy::{Remedy, match_advice, path_to};
 use super::path_refs::{self, Target, lookalike};
 use super::prelude::*;
 use super::scripts;
+use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
 use crate::agent::claude_code::variables::BASE_DIR;
 use crate::fs::{FileKind, paths};
 use crate::workspace::{Gone, Item, Lookup};
@@ -89,9 +90,9 @@ fn mentions_by_path(document: &Document) -> Vec<(&str, Vec<Span>)> {
 
 /// The hit on the first mention of a path that nothing silences.
 fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]) -> Option<Hit> {
-    // Only a body's `@` attaches a file. In a page it marks a path like any other.
+    // Only a body's `@` attaches a file, and only a project's says where that is.
     let written = match written.strip_prefix('@') {
-        Some(path) if !item.is_body(document) => path,
+        Some(path) if !item.is_body(document) || item.location.plugin().is_some() => path,
         _ => written,
     };
     let target = Target::of(item, written)?;
@@ -111,7 +112,10 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         |span: &Span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span);
     // What one mention says of the file holds for the others, unless the file has only moved.
     let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
-    let is_a_copy = spans.iter().any(|span| cues::is_copied_to(document, span));
+    let is_a_copy = spans.iter().any(|span| {
+        cues::is_copied_to(document, span)
+            || (matches!(proof, Proof::Nearby(_)) && is_beside_its_source(document, span, &target))
+    });
     if is_private || is_a_copy || (!has_moved && spans.iter().any(is_excused)) {
         return None;
     }
@@ -138,7 +142,11 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         .is_some_and(|new| !new.starts_with('$'));
     let is_in_sample = |span: &&Span| {
         let follows_cd = is_relative && english::has(cues::block_around(document, span), &["cd"]);
-        remedy.is_guess && (follows_cd || cues::is_in_other_code(document, span))
+        // In `old notes/plan.md`, it may be the end of a path with a space in it.
+        let may_be_an_end = cues::is_in_command(document, span)
+            && document.markdown().in_code_span(span.start)
+            && !scripts::may_be_script(path);
+        remedy.is_guess && (follows_cd || may_be_an_end || cues::is_in_other_code(document, span))
     };
     // A text that tries several spellings means each as it is.
     let is_one_try =
@@ -194,13 +202,19 @@ fn is_meant(
         None => {
             !has_base
                 && !target.path.starts_with(".claude/")
+                && !(item.is_body(document) && document.slice(span).starts_with('@'))
                 && !markdown.in_code_span(span.start)
                 && !opens_item(document, span)
                 && !cues::is_pointed_to(document, span)
         }
         Some("" | "text") => {
+            // Made-up output names such files, and a large project has a namesake for each.
+            let may_be_made_up = matches!(proof, Proof::Nearby(_))
+                && target.is_of_any_project()
+                && !scripts::is_typed(document, span);
             !has_base
-                && (english::line_of(document, span).contains(['<', '='])
+                && (may_be_made_up
+                    || english::line_of(document, span).contains(['<', '='])
                     || cues::is_drawn(document, span))
         }
         Some("md" | "markdown" | "json") => true,
@@ -247,7 +261,14 @@ fn is_stale(
     let is_example = gone.now_at.is_none()
         && (path_refs::is_illustration(document, span)
             || matches!(language, Some("md" | "markdown" | "json")));
+    // Each plugin of a marketplace has that path.
+    let is_any_plugins = target.first_folder() == Some(MANIFEST_FOLDER)
+        && gone
+            .now_at
+            .as_ref()
+            .is_some_and(|file| file.ends_with(target.path));
     !heads_tree
+        && !is_any_plugins
         && !is_example
         && !cues::is_quoted(document, span)
         && !names_new_place(document, span, target, gone, start)
@@ -273,7 +294,12 @@ fn names_new_place(
         .filter(|folder| folder.ends_with('/'));
     let line = english::line_of(document, span);
     let holder = folder.and_then(|folder| folder.trim_end_matches('/').rsplit('/').next());
+    let is_beside_folder = folder.is_some_and(|folder| {
+        let folder = folder.trim_end_matches('/');
+        folder.contains('/') && line.contains(&format!("`{folder}`"))
+    });
     line.contains(&now)
+        || is_beside_folder
         || holder.is_some_and(|name| {
             line.contains(&format!("{name} skill")) || line.contains(&format!("`/{name}`"))
         })
@@ -302,6 +328,26 @@ fn is_data_for_a_script(document: &Document, span: &Span) -> bool {
         && !path.ends_with(".md")
         && !scripts::may_be_script(path)
         && earlier.any(scripts::may_be_script)
+}
+
+/// Whether the line also links to a file of that name, so that the path is where a copy goes.
+fn is_beside_its_source(document: &Document, span: &Span, target: &Target<'_>) -> bool {
+    let name = paths::last_name(Path::new(target.path));
+    let line = english::line_of(document, span);
+    [format!("](./{name})"), format!("]({name})")]
+        .iter()
+        .any(|link| line.contains(link))
+}
+
+/// Whether a script is given data from the path's first folder, and so decides where that starts.
+fn is_found_by_a_script(document: &Document, target: &Target<'_>) -> bool {
+    let path = Path::new(target.path);
+    let is_alike = |span: &&Span| {
+        let other = Path::new(document.slice(span));
+        other.parent() == path.parent() && other.extension() == path.extension()
+    };
+    let mut alike = document.paths().iter().take(MOST_PATHS).filter(is_alike);
+    alike.any(|span| is_data_for_a_script(document, span))
 }
 
 /// Whether a path with no variable is given to the user's project, or to another skill.
@@ -363,6 +409,7 @@ fn is_anothers(
         || may_be_any_assets
         || may_be_any_script
         || (matches!(proof, Proof::Anchored) && is_data_for_a_script(document, span))
+        || (!target.starts_in_usual_folder() && is_found_by_a_script(document, target))
         || starts_elsewhere
         || is_project_command
         || is_taught

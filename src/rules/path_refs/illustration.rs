@@ -149,13 +149,17 @@ pub fn is_listing(document: &Document, span: &Span) -> bool {
 }
 
 /// Whether the path names the script that a block shows: in a comment at the block's top, or in a
-/// heading right above it.
+/// title right above it.
 pub fn titles_listing(document: &Document, span: &Span) -> bool {
     let markdown = document.markdown();
     let line = text::line_around(&document.text, span, LINE_REACH);
-    if document.text[line.start..span.start].trim_matches(['#', '`', ' ']) != ""
-        || !document.slice(&line).starts_with('#')
-    {
+    let (title, before) = (
+        document.slice(&line),
+        &document.text[line.start..span.start],
+    );
+    let is_heading = title.starts_with('#') && before.trim_matches(['#', '`', ' ']).is_empty();
+    let is_label = title.starts_with("**") && title.split_whitespace().count() <= LONGEST_TITLE;
+    if !is_heading && !is_label {
         return false;
     }
     let next = document.text.len() - document.text[line.end..].trim_start().len();

@@ -119,8 +119,10 @@ pub fn has_rare_name(path: &Path) -> bool {
 pub fn is_a_spare(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
     let from_here = paths::relative(file.parent().unwrap_or(file), item.folder());
     let names = target.names();
+    let is_any_projects = is_project_document(file) && !file.ends_with(BODY);
     let is_of_a_skill = target.base.is_some()
-        || matches!(target.first_folder(), Some(".." | "references" | "assets"));
+        || (matches!(target.first_folder(), Some(".." | "references" | "assets"))
+            && !is_any_projects);
     let mut added = from_here.iter().filter(|folder| !names.contains(folder));
     added.any(|folder| {
         let folder = paths::show(folder);

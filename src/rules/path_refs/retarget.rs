@@ -41,7 +41,17 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
     let marks = |path: &Path| english::find_all(&paths::show(path), words::RETIRED).len();
     let is_retired = retired(new) > retired(old) || marks(new) > marks(old);
     let plugin = item.location.plugin_root();
-    !is_retired && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
+    !is_retired
+        && !is_now_a_source(old, new)
+        && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
+}
+
+/// Whether the file has become the source from which one of the old name is made: a template, or
+/// an agent's standing instructions under a name that no agent reads.
+fn is_now_a_source(old: &Path, new: &Path) -> bool {
+    let is_sample = |path: &Path| english::has_stem(&paths::last_name(path), words::SAMPLE_STEMS);
+    let is_read = |path: &Path| english::is_any(&paths::last_name(path), words::MEMORY_FILES);
+    (is_sample(new) && !is_sample(old)) || (is_read(old) && !is_read(new))
 }
 
 /// Whether `path` can stand in a sentence or a command as it is. A file's name is anybody's text.

@@ -12,7 +12,7 @@ use crate::agent::codex::LONGEST_DESCRIPTION;
 use crate::fs::paths;
 use crate::rules::path_refs::PATH_SHOWN;
 use crate::rules::prelude::*;
-use crate::workspace::Form;
+use crate::workspace::{BODY, Form};
 
 pub static SKILL_UNLISTED: Rule = Rule {
     id: "skill-unlisted",
@@ -95,12 +95,24 @@ fn unlisted(cx: &Context<'_>) -> Vec<Hit> {
     let manifest = plugin
         .manifest
         .as_ref()
-        .filter(|_| !is_in_entry && !folder.starts_with(root.join(MANIFEST_FOLDER)));
+        .filter(|_| !is_in_entry && !folder.starts_with(root.join(MANIFEST_FOLDER)))
+        .filter(|_| is_the_one_to_add(cx, root));
     vec![
         cx.at_top(reason, remedy)
             .with_changes(manifest.and_then(|manifest| add_skill(manifest, folder, root)))
             .lost_in(cx.agent, "does not load it with the plugin"),
     ]
+}
+
+/// False for a page with no fields, and for one of several copies.
+fn is_the_one_to_add(cx: &Context<'_>, root: &Path) -> bool {
+    let (item, file) = (cx.item, cx.item.location.path());
+    let ending = Path::new(&item.location.name()).join(BODY);
+    let copies = item.workspace.tracked_ending_in(&file, &ending);
+    let is_rival = |copy: &PathBuf| {
+        copy.starts_with(root) && item.workspace.real_path(copy) != item.workspace.real_path(&file)
+    };
+    item.field("description").is_some() && !copies.iter().any(is_rival)
 }
 
 /// Why the plugin misses a skill, if that stands where it looks meant to be loaded.

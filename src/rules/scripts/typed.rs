@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::{Bases, fault_in, replace_path, runs};
+use crate::agent::claude_code::FOLDER;
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, PROJECT_DIR};
+use crate::fs::paths;
 use crate::rules::mentions::{self, cues};
 use crate::rules::path_refs;
 use crate::rules::prelude::*;
@@ -58,9 +60,11 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
         if bases.is_only_in_plugin(body.slice(&span))
             && let Some(run) = runs::for_model(body, &span)
             && !body.text[..span.start].ends_with("(`")
+            && !is_in_the_users_folder(cx, body.slice(&span))
             && !cues::is_anothers(body, &span)
             && !english::has(cues::block_around(body, &span), &["cd", "git clone"])
             && !is_copied_before(body, &span)
+            && !is_set_up_by_a_command(cx, body.slice(&span))
             && !is_second_way(body, &span)
             && !introduces_right_command(body, &span)
             && let Some((_, hit)) = fault_in(cx, body, &run)
@@ -83,6 +87,13 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
     Some(hit.note_if(is_explained)).filter(|_| !is_reported)
 }
 
+/// A repository that is a plugin has a `.claude` of its own, and so has the user's project.
+fn is_in_the_users_folder(cx: &Context<'_>, written: &str) -> bool {
+    let own = cx.item.location.plugin_root().map(|top| top.join(FOLDER));
+    Path::new(written.trim_start_matches("./")).starts_with(FOLDER)
+        && own.is_some_and(|own| !cx.item.folder().starts_with(own))
+}
+
 /// Whether an earlier command copies the plugin's script, or its folder, to the path at `span`.
 fn is_copied_before(body: &Document, span: &Span) -> bool {
     let path = Path::new(body.slice(span).trim_start_matches("./"));
@@ -90,6 +101,23 @@ fn is_copied_before(body: &Document, span: &Span) -> bool {
     let lines = above.lines().filter(|line| line.contains(PLUGIN_ROOT));
     let mut commands = lines.flat_map(|line| line.split(['`', '&', ';']));
     commands.any(|command| copies_to(command, path))
+}
+
+/// Whether one of the plugin's commands has the script copied into the user's project.
+fn is_set_up_by_a_command(cx: &Context<'_>, written: &str) -> bool {
+    let path = Path::new(written.trim_start_matches("./"));
+    let name = paths::last_name(path);
+    let copies_it = |line: &str| {
+        line.split_once(PLUGIN_ROOT).is_some_and(|(before, after)| {
+            let inside = after.trim_start_matches(['}', '/']);
+            let source = inside.split(references::ends_path).next().unwrap_or(inside);
+            english::has(before, &["copy"]) && path.starts_with(source)
+        })
+    };
+    cx.item.names().commands().iter().any(|command| {
+        let text = cx.item.workspace.text(&command.file);
+        text.contains(&name) && text.lines().any(copies_it)
+    })
 }
 
 fn copies_to(command: &str, path: &Path) -> bool {
@@ -149,6 +177,7 @@ pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
         if !is_command
             || name.contains('/')
             || !runs::may_be_script(name)
+            || is_only_described(body, span)
             || body
                 .text
                 .match_indices(&format!("/{name}"))
@@ -180,4 +209,10 @@ pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
         )
     });
     first_with_all_fixes(found.collect())
+}
+
+/// Whether the text tells what the script at `span` does, and so speaks of it by its name.
+fn is_only_described(body: &Document, span: &Span) -> bool {
+    let mut mentions = body.paths().iter();
+    mentions.any(|other| body.slice(other) == body.slice(span) && cues::is_described(body, other))
 }

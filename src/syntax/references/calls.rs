@@ -209,7 +209,10 @@ fn subagent_after(body: &Document, opener: &Span) -> Option<Span> {
         "subagent_type" => !body.text[opener.end..name.start].trim().is_empty(),
         _ => true,
     };
-    is_call.then_some(name)
+    // `Task("Sort the logs", …)` starts with a title.
+    let is_first_word =
+        body.text[..name.start].ends_with(['"', '\'']) && body.text[name.end..].starts_with(' ');
+    (is_call && !is_first_word).then_some(name)
 }
 
 /// Each `/plugin:name` that the `code` of a script may print.

@@ -1,0 +1,279 @@
+//! What looks like a fault or a fix and is none, each beside its twin that is one.
+
+use crate::support::{NONE, Project, TIDY, front, skill};
+
+const MANIFEST: &str = "kit/.claude-plugin/plugin.json";
+const SHIPPED: &str = "kit/skills/tidy/SKILL.md";
+const ALL_FIXES: [&str; 3] = ["lint", "--fix", "--unsafe-fixes"];
+
+/// A committed plugin whose skill `tidy` says `text`, with these `others` in the repository.
+fn plugin(text: &str, others: &[(&str, &str)]) -> Project {
+    let project = Project::with(&[(MANIFEST, r#"{"name": "kit"}"#)]);
+    project.write(SHIPPED, skill("tidy", text));
+    project.commit(others);
+    project
+}
+
+/// Only the `faulty` text breaks the `rule`.
+#[track_caller]
+fn assert_told_apart(rule: &str, faulty: &str, sound: &str, others: &[(&str, &str)]) {
+    assert_eq!(plugin(faulty, others).rules(&[]), [rule], "{faulty}");
+    assert_eq!(plugin(sound, others).rules(&[]), NONE, "{sound}");
+}
+
+/// The project breaks the `rule`, and no fix touches it.
+#[track_caller]
+fn assert_left(project: &Project, rule: &str) {
+    let rules = project.rules(&[]);
+    assert!(rules.iter().any(|found| found == rule), "{rules:?}");
+    project.run(&ALL_FIXES);
+    assert_eq!(project.git(&["status", "--short"]).trim(), "");
+}
+
+fn subagent(name: &str) -> String {
+    let steps: String = (1..20).map(|part| format!("Sort part {part}.\n")).collect();
+    format!("---\nname: {name}\ndescription: Sorts.\n---\n{steps}")
+}
+
+#[test]
+fn a_built_in_subagent_outlives_the_file_that_had_its_name() {
+    let project = Project::new();
+    let old = ".claude/agents/general-purpose.md";
+    let body = skill("tidy", "Use `subagent_type: general-purpose`.");
+    project.commit(&[(TIDY, &body), (old, &subagent("general-purpose"))]);
+    project.remove(old);
+    project.commit(&[(".claude/agents/worker.md", &subagent("worker"))]);
+    assert_eq!(project.rules(&[]), NONE);
+}
+
+#[test]
+fn the_first_word_of_a_title_is_no_name() {
+    assert_told_apart(
+        "agent-not-used",
+        "Call `Task(\"sorter\", logs)`.",
+        "Call `Task(\"Sorter of logs\", logs)`.",
+        &[("kit/agents/sorter.md", &subagent("sorter"))],
+    );
+}
+
+#[test]
+fn a_program_of_the_plugin_is_no_skill() {
+    let marketplace = r#"{"name": "shop", "owner": {"name": "Shop"},
+        "plugins": [{"name": "kit", "source": "./kit"}]}"#;
+    assert_told_apart(
+        "call-broken",
+        "In this skill, invoke `kit-trim` on the logs.",
+        "In this skill, invoke `kit-sort` on the logs.",
+        &[
+            (".claude-plugin/marketplace.json", marketplace),
+            ("kit/bin/kit-sort", "#!/bin/sh\n"),
+        ],
+    );
+}
+
+#[test]
+fn a_path_is_not_dead_where_the_text_shows_whose_it_is() {
+    let others = [
+        ("kit/skills/tidy/references/log-books.md", "Sort."),
+        ("kit/skills/tidy/trim-logs.sh", "date"),
+        ("server/pages/old-logs.md", "Sort."),
+    ];
+    for (faulty, sound) in [
+        (
+            "Read `references/log-book.md`.",
+            "Read `shop:pack` `references/log-book.md`.",
+        ),
+        (
+            "- `scripts/trim-logs.sh`",
+            "- `scripts/trim-logs.sh` ([plantilla](./trim-logs.sh))\n\nLuego, `scripts/trim-logs.sh`.",
+        ),
+        ("See `new-logs.md`.", "See `old-logs.md`."),
+        (
+            "Use write mode; `references/locks.md` says how.",
+            "Use that mode; write `references/locks.md`.",
+        ),
+    ] {
+        assert_told_apart("path-missing", faulty, sound, &others);
+    }
+}
+
+#[test]
+fn a_script_decides_where_its_data_starts() {
+    let run = "Run `sh ${CLAUDE_SKILL_DIR}/find.sh agents/trim-logs.txt`.";
+    assert_told_apart(
+        "path-missing",
+        "Read `agents/sort-logs.txt`.",
+        &format!("{run} Do so for `agents/sort-logs.txt`."),
+        &[
+            ("kit/agents/sorter.md", &subagent("sorter")),
+            ("kit/skills/tidy/find.sh", "date"),
+            ("kit/skills/tidy/references/agents/sort-logs.txt", "Sort."),
+        ],
+    );
+}
+
+#[test]
+fn a_label_names_the_script_that_it_shows() {
+    let label = "**The sorter** (`scripts/sort.sh`):";
+    assert_told_apart(
+        "path-missing",
+        label,
+        &format!("{label}\n\n```sh\n#!/bin/sh\ndate\n```"),
+        &[("kit/skills/tidy/scripts/trim.py", "")],
+    );
+}
+
+#[test]
+fn a_quoted_link_is_a_sample() {
+    assert_told_apart(
+        "link-broken",
+        "- See [the steps](steps.md) for more",
+        "- \"See [the steps](steps.md) for more\"",
+        &[],
+    );
+}
+
+#[test]
+fn a_script_that_is_described_or_set_up_in_the_project_is_found() {
+    let setup = "---\ndescription: Sets up.\n---\n\
+        Copy these from `${CLAUDE_PLUGIN_ROOT}` into the project:\n\n- sort.sh\n";
+    let others = [
+        ("kit/scripts/sort.sh", "date"),
+        ("kit/scripts/trim.sh", "date"),
+        ("kit/commands/setup.md", setup),
+    ];
+    for (faulty, sound) in [
+        ("Run `sh scripts/trim.sh`.", "Run `sh scripts/sort.sh`."),
+        (
+            "Run `trim.sh --all` now.",
+            "Later, `trim.sh --all` merges them. The caller starts `trim.sh --all`.",
+        ),
+    ] {
+        assert_told_apart("script-not-found", faulty, sound, &others);
+    }
+}
+
+#[test]
+fn a_plugins_command_attaches_no_file_that_the_plugin_lacks() {
+    let project = Project::new();
+    let command = "---\ndescription: Sorts.\n---\n@plugins/kit/docs/log-book.md\n@docs/plan.md\n";
+    project.commit(&[
+        (
+            "plugins/kit/.claude-plugin/plugin.json",
+            r#"{"name": "kit"}"#,
+        ),
+        ("plugins/kit/commands/go.md", command),
+        ("plugins/kit/skills/tidy/SKILL.md", &skill("tidy", "Tidy.")),
+    ]);
+    assert_eq!(project.rules(&[]), ["path-missing"]);
+}
+
+#[test]
+fn made_up_output_names_no_file_of_the_project() {
+    let rules = |text: &str| {
+        let project = Project::new();
+        project.commit(&[(TIDY, &skill("tidy", text)), ("src/core/auth/token.ts", "")]);
+        project.rules(&[])
+    };
+    assert_eq!(rules("Edit `src/auth/token.ts`."), ["path-missing"]);
+    assert_eq!(rules("Report:\n\n```\n1. src/auth/token.ts\n```"), NONE);
+}
+
+#[test]
+fn a_commands_copy_for_codex_is_not_too_deep_for_claude_code() {
+    let rules = |name: &str| {
+        let codex = r#"{"name": "kit", "skills": "./skills/"}"#;
+        let copy = format!("kit/skills/ported/{name}/SKILL.md");
+        let others = [
+            ("kit/.codex-plugin/plugin.json", codex),
+            ("kit/commands/go.md", "---\ndescription: Goes.\n---\nGo.\n"),
+            (&copy, &skill(name, "Go.")),
+        ];
+        plugin("Tidy.", &others).rules(&[])
+    };
+    assert_eq!(rules("go"), NONE);
+    assert_eq!(rules("pack"), ["skill-too-deep"]);
+}
+
+#[test]
+fn a_default_that_serves_another_agent_stays() {
+    for default in ["${CODEX_PLUGIN_ROOT}", "$(pwd)/.agents/kit"] {
+        let text = format!("Run `sh \"${{CLAUDE_PLUGIN_ROOT:-{default}}}/go.sh\"`.");
+        assert_left(&plugin(&text, &[("kit/go.sh", "date")]), "variable-unknown");
+    }
+}
+
+#[test]
+fn the_end_of_a_path_with_a_space_is_not_rewritten() {
+    let page = [("kit/skills/tidy/guides/log-book.md", "Sort.")];
+    let project = plugin("Read `old references/log-book.md`.", &page);
+    assert_left(&project, "path-missing");
+}
+
+#[test]
+fn two_commands_in_one_grant_do_not_become_one() {
+    let project = Project::new();
+    let lines = "description: Tidies.\nallowed-tools: Bash(git:* date:*)";
+    project.commit(&[(TIDY, &front(lines))]);
+    assert_left(&project, "grant-broken");
+}
+
+#[test]
+fn a_file_that_became_a_template_is_not_followed() {
+    for (old, new) in [
+        ("web/CLAUDE.md", "web/claude.shared.md"),
+        ("web/site.json", "web/site.template.json"),
+    ] {
+        let project = Project::new();
+        let body = skill("tidy", &format!("Read `{old}`."));
+        project.commit(&[(TIDY, &body), (old, "Sort the logs.\n")]);
+        project.git(&["mv", old, new]);
+        project.commit(&[]);
+        assert_left(&project, "path-missing");
+    }
+}
+
+#[test]
+fn a_moved_path_is_right_from_the_folder_that_its_line_names() {
+    let rules = |text: &str| {
+        let project = Project::new();
+        project.commit(&[(TIDY, &skill("tidy", text)), ("bot/cli.py", "sort()\n")]);
+        project.remove("bot/cli.py");
+        project.commit(&[("tools/sorter/bot/cli.py", "sort()\n")]);
+        project.rules(&[])
+    };
+    assert_eq!(rules("It has `bot/cli.py`."), ["path-missing"]);
+    assert_eq!(rules("`tools/sorter` has `bot/cli.py`."), NONE);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skill_is_not_rewritten_for_the_subagent_that_links_to_it() {
+    let project = plugin("Tidy.", &[]);
+    let lines = "name: tidy\ndescription: Tidies.\nallowed-tools: Read";
+    project.write(SHIPPED, front(lines));
+    project.link("kit/agents/tidy.md", "../skills/tidy/SKILL.md");
+    project.commit(&[]);
+    assert_left(&project, "key-misspelled");
+}
+
+#[test]
+fn a_manifest_gains_every_skill_at_once_but_no_copy_and_no_page() {
+    let project = Project::with(&[(MANIFEST, r#"{"name": "kit"}"#)]);
+    let names: Vec<String> = (0..300).map(|number| format!("sort-{number}")).collect();
+    for name in &names {
+        project.write(format!("kit/{name}/SKILL.md"), skill(name, "Sort."));
+    }
+    project.commit(&[
+        ("kit/guide/SKILL.md", "# How to set it up\n"),
+        ("kit/pack/SKILL.md", &skill("pack", "Pack.")),
+        ("kit/.claude/skills/pack/SKILL.md", &skill("pack", "Pack.")),
+    ]);
+    project.run(&ALL_FIXES);
+    let manifest: serde_json::Value = serde_json::from_str(&project.read(MANIFEST)).unwrap();
+    let mut listed: Vec<String> = serde_json::from_value(manifest["skills"].clone()).unwrap();
+    let mut meant: Vec<String> = names.iter().map(|name| format!("./{name}")).collect();
+    listed.sort();
+    meant.sort();
+    assert_eq!(listed, meant);
+}
