@@ -4,6 +4,7 @@
 mod bare;
 pub mod cues;
 mod installed;
+mod owner;
 pub mod proof;
 pub mod reach;
 mod remedy;
@@ -17,12 +18,12 @@ pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
 use self::proof::Proof;
 use self::remedy::absence;
 pub use self::remedy::{Remedy, match_advice, path_to};
-use super::path_refs::{self, Target, lookalike};
+use super::path_refs::{self, Target};
 use super::prelude::*;
 use super::scripts;
 use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
 use crate::agent::claude_code::variables::BASE_DIR;
-use crate::fs::{FileKind, paths};
+use crate::fs::paths;
 use crate::workspace::{Gone, Item, Lookup};
 
 /// How many different paths of one file are looked up.
@@ -114,7 +115,8 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
     let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
     let is_a_copy = spans.iter().any(|span| {
         cues::is_copied_to(document, span)
-            || (matches!(proof, Proof::Nearby(_)) && is_beside_its_source(document, span, &target))
+            || (matches!(proof, Proof::Nearby(_))
+                && owner::is_beside_its_source(document, span, &target))
     });
     if is_private || is_a_copy || (!has_moved && spans.iter().any(is_excused)) {
         return None;
@@ -200,9 +202,10 @@ fn is_meant(
     let has_base = target.base.is_some();
     let is_sample = match language {
         None => {
+            let is_attached = item.is_body(document) && document.slice(span).starts_with('@');
             !has_base
+                && !is_attached
                 && !target.path.starts_with(".claude/")
-                && !(item.is_body(document) && document.slice(span).starts_with('@'))
                 && !markdown.in_code_span(span.start)
                 && !opens_item(document, span)
                 && !cues::is_pointed_to(document, span)
@@ -230,14 +233,16 @@ fn is_meant(
         return false;
     }
     match &target.base {
-        Some(_) if document.slice(span).starts_with(BASE_DIR) => !may_be_the_projects(item, target),
+        Some(_) if document.slice(span).starts_with(BASE_DIR) => {
+            !owner::may_be_the_projects(item, target)
+        }
         Some(base) => {
             base == item.folder()
                 || !path_refs::teaches_plugins(item)
                 || matches!(proof, Proof::Nearby(_))
                 || Remedy::of_wrong_start(item, target).is_some()
         }
-        None => !is_anothers(item, document, span, target, proof),
+        None => !owner::is_anothers(item, document, span, target, proof),
     }
 }
 
@@ -318,142 +323,4 @@ fn is_in_renamed_skill(item: &Item<'_>, target: &Target<'_>) -> bool {
         .and_then(|inside| inside.split('/').next());
     name.and_then(|name| name.rsplit_once('-'))
         .is_some_and(|(shorter, _)| item.names().sibling(shorter).is_some())
-}
-
-/// A command runs in the user's project, so the data that it is given is the user's.
-fn is_data_for_a_script(document: &Document, span: &Span) -> bool {
-    let path = document.slice(span);
-    let mut earlier = english::sentence_before(document, span).split(references::ends_path);
-    cues::is_in_command(document, span)
-        && !path.ends_with(".md")
-        && !scripts::may_be_script(path)
-        && earlier.any(scripts::may_be_script)
-}
-
-/// Whether the line also links to a file of that name, so that the path is where a copy goes.
-fn is_beside_its_source(document: &Document, span: &Span, target: &Target<'_>) -> bool {
-    let name = paths::last_name(Path::new(target.path));
-    let line = english::line_of(document, span);
-    [format!("](./{name})"), format!("]({name})")]
-        .iter()
-        .any(|link| line.contains(link))
-}
-
-/// Whether a script is given data from the path's first folder, and so decides where that starts.
-fn is_found_by_a_script(document: &Document, target: &Target<'_>) -> bool {
-    let path = Path::new(target.path);
-    let is_alike = |span: &&Span| {
-        let other = Path::new(document.slice(span));
-        other.parent() == path.parent() && other.extension() == path.extension()
-    };
-    let mut alike = document.paths().iter().take(MOST_PATHS).filter(is_alike);
-    alike.any(|span| is_data_for_a_script(document, span))
-}
-
-/// Whether a path with no variable is given to the user's project, or to another skill.
-fn is_anothers(
-    item: &Item<'_>,
-    document: &Document,
-    span: &Span,
-    target: &Target<'_>,
-    proof: &Proof,
-) -> bool {
-    // A command or a subagent has no folder of its own for a shell to start in.
-    if !item.location.is_skill()
-        && matches!(proof, Proof::Nearby(file) if lookalike::holding_skill(item, file).is_some())
-        && scripts::is_typed(document, span)
-    {
-        return english::has(cues::block_around(document, span), &["cd"]);
-    }
-    let is_bundled = |word: &str| {
-        Target::of(item, word)
-            .is_some_and(|other| other.look_up(item, document).0 == Lookup::Found(FileKind::File))
-    };
-    let is_in_bundle = matches!(proof, Proof::Nearby(file) if file.starts_with(item.folder()));
-    let is_project_command = !is_in_bundle
-        && cues::is_among_project_commands(document, span)
-        && !cues::block_around(document, span)
-            .split(references::ends_path)
-            .any(is_bundled);
-    let is_taught =
-        !is_in_bundle && path_refs::teaches_skills(item) && !cues::is_pointed_to(document, span);
-    let names = item.names();
-    let has_it = |name: &str| {
-        names
-            .sibling(name)
-            .is_some_and(|body| item.folders.holds(&body.with_file_name(""), target.path))
-    };
-    let in_named_skill = cues::holding_skill(document, span)
-        .is_some_and(|name| names.sibling(name).is_none() || has_it(name));
-    let words = document
-        .text
-        .split(|c: char| !c.is_alphanumeric() && c != '-');
-    let mut hyphenated = words
-        .filter(|word| word.trim_matches('-').contains('-'))
-        .take(MOST_PATHS);
-    // Any site or app has `assets`.
-    let may_be_any_assets = target.first_folder() == Some("assets")
-        && !(is_in_bundle && lookalike::has_rare_name(Path::new(target.path)))
-        && !item.folders.holds(item.folder(), "assets")
-        && !opens_item(document, span)
-        && !cues::is_pointed_to(document, span);
-    // Most projects have `scripts`, and a shipped skill may describe its user's.
-    let may_be_any_script = target.first_folder() == Some("scripts")
-        && matches!(proof, Proof::Anchored)
-        && cues::is_named_as_means(document, span);
-    let is_typed =
-        cues::is_in_command(document, span) && document.markdown().block_at(span.start).is_none();
-    let starts_elsewhere =
-        target.path.starts_with("../") && (is_typed || cues::has_stated_start(document, span));
-    cues::is_anothers(document, span)
-        || may_be_any_assets
-        || may_be_any_script
-        || (matches!(proof, Proof::Anchored) && is_data_for_a_script(document, span))
-        || (!target.starts_in_usual_folder() && is_found_by_a_script(document, target))
-        || starts_elsewhere
-        || is_project_command
-        || is_taught
-        || in_named_skill
-        || (!is_in_bundle
-            && (hyphenated.any(has_it) || starts_in_named_folder(item, document, target)))
-}
-
-/// Whether the path is right from some folder that the text names, such as a package or a skill.
-fn starts_in_named_folder(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
-    let path = Path::new(target.path.trim_start_matches(['.', '/']));
-    let namesakes = item
-        .workspace
-        .tracked_ending_in(&item.location.path(), path);
-    let mut starts = namesakes
-        .iter()
-        .filter_map(|file| file.ancestors().nth(path.iter().count()));
-    starts.any(|start| {
-        !start.starts_with(item.folder())
-            && !target.path.starts_with("../")
-            && names_folder(document, &paths::last_name(start))
-    })
-}
-
-/// Whether `name` is given as a folder or a skill, and is not just a word or a part of one.
-fn names_folder(document: &Document, name: &str) -> bool {
-    let text = &document.text;
-    text.match_indices(name).any(|(at, _)| {
-        let (before, after) = (&text[..at], &text[at + name.len()..]);
-        let is_in_name = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
-        let is_set_off = after.starts_with(['/', '`', '*']) || after.starts_with(" skill");
-        !before.ends_with(is_in_name)
-            && !after.starts_with(is_in_name)
-            && (is_set_off || name.contains('-') || before.ends_with("cd "))
-    })
-}
-
-/// Some authors write the placeholder for the user's project, and not for the skill's folder.
-fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
-    let is_foreign = match target.first_folder() {
-        Some(first) => {
-            !target.starts_in_usual_folder() && !item.folders.holds(item.folder(), first)
-        }
-        None => !target.path.ends_with(".md") && !scripts::may_be_script(target.path),
-    };
-    is_foreign && Remedy::of_wrong_start(item, target).is_none()
 }

@@ -176,7 +176,7 @@ pub static SCRIPT_NOT_FOUND: Rule = Rule {
         plugin's top by a relative path. It is an error where the skill aborts, and a note where a \
         sentence only cites the command. A \
         missing script is left alone where the command tests for it or has a fallback, and \
-        so is one that the skill first copies into the project. Nothing \
+        so is one that the skill, or a command of its plugin, copies into the project. Nothing \
         replaces `{{folder}}` in a hook, and in its `args` no shell replaces `$NAME`.",
     source: OBSERVED,
     evidence: Verified,
