@@ -73,7 +73,8 @@ impl SkillRoot {
             .is_some_and(|plugin| plugin.reaches(folder))
     }
 
-    /// False for what a plugin's repository keeps for some other agent, as in `.kiro/skills`.
+    /// False for what a plugin's repository keeps for some other agent, as in `.kiro/skills`, or
+    /// in `openclaw/skills` beside its own.
     pub fn governs(&self, folder: &Path) -> bool {
         let Some(plugin) = &self.plugin else {
             return true;
@@ -82,8 +83,12 @@ impl SkillRoot {
         let (Some(first), Some(second)) = (names.next(), names.next()) else {
             return true;
         };
+        let has_own = !plugin.skill_folders.is_empty() || !plugin.single_skills.is_empty();
+        let is_a_part = ["skills", "agents", "commands"]
+            .iter()
+            .any(|name| first == *name);
         let is_an_agents = second == "skills"
-            && first.as_encoded_bytes().starts_with(b".")
+            && (first.as_encoded_bytes().starts_with(b".") || (has_own && !is_a_part))
             && !MANIFEST_FOLDERS.iter().any(|name| first == *name);
         let is_declared = |path: &PathBuf| path.starts_with(plugin.root.join(first));
         !is_an_agents || !plugin.is_known || plugin.declared.iter().any(is_declared)

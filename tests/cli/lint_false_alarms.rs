@@ -277,3 +277,36 @@ fn a_manifest_gains_every_skill_at_once_but_no_copy_and_no_page() {
     meant.sort();
     assert_eq!(listed, meant);
 }
+
+#[test]
+fn what_a_plugin_made_in_its_own_repository_is_not_its_material() {
+    assert_told_apart(
+        "path-not-installed",
+        "Read `wiki/gaps.md`.",
+        "Create `wiki/index.md`. Read `wiki/gaps.md`.",
+        &[("wiki/gaps.md", "None.")],
+    );
+}
+
+#[test]
+fn another_agents_skills_beside_a_plugins_own_are_not_the_plugins() {
+    let rules = |folder: &str| {
+        let body = format!("kit/{folder}/pack/SKILL.md");
+        let text = skill("pack", "Read `guides/packing.md`.");
+        plugin(
+            "Tidy.",
+            &[(&body, &text), ("kit/guides/packing.md", "Pack.")],
+        )
+        .rules(&[])
+    };
+    assert_eq!(rules("skills"), ["path-not-installed"]);
+    assert_eq!(rules("openclaw/skills"), NONE);
+}
+
+#[test]
+fn a_copy_that_was_taken_out_of_its_folder_is_no_loose_skill() {
+    let rules = |file: &str| plugin("Tidy.", &[(file, &skill("pack", "Pack."))]).rules(&[]);
+    assert_eq!(rules("notes/skills/pack.md"), ["skill-file-misnamed"]);
+    assert_eq!(rules("notes/skills/pack.SKILL.md"), NONE);
+    assert_eq!(rules("kit/skills/pack.SKILL.md"), ["skill-file-misnamed"]);
+}

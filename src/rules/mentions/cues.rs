@@ -127,7 +127,12 @@ pub fn is_probed(body: &Document, span: &Span) -> bool {
 
 /// Whether the sentence says which folder the path starts in.
 pub fn has_stated_start(body: &Document, span: &Span) -> bool {
-    let starts = ["relative to", "in this plugin", "plugin directory"];
+    let starts = [
+        "relative to",
+        "in this plugin",
+        "plugin directory",
+        "package root",
+    ];
     english::has(sentence(body, span), &starts)
 }
 

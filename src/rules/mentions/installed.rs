@@ -221,11 +221,17 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
     }
     let start = target.start_above(item)?;
     // From between the skill and the plugin's top, the path is no better in the repository.
-    if root.starts_with(start) {
-        Some(paths::join(start, path))
-    } else {
-        None
-    }
+    let file = paths::join(start, path);
+    let is_output = !file.starts_with(root) && writes_into(&item.body, first);
+    (root.starts_with(start) && !is_output).then_some(file)
+}
+
+/// Whether the text has a file made in the `folder`. A repository that uses its own plugin has such
+/// a folder too.
+fn writes_into(body: &Document, folder: &str) -> bool {
+    let is_inside = |span: &Span| Path::new(body.slice(span)).starts_with(folder);
+    let mut inside = body.paths_with_folder().filter(is_inside);
+    inside.any(|span| cues::is_to_be_made(body, &span))
 }
 
 /// Whether the agent is to open the file, and not to write it or to take it for an example.

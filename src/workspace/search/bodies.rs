@@ -79,7 +79,9 @@ impl Search<'_> {
         let is_meant = if is_root {
             is_page(&name) && self.declares(visit, entry, &["description"])
         } else if folder.ends_with("skills") && !is_documentation(folder) {
-            is_page(&name) && self.declares(visit, entry, &["name", "description"])
+            // `tidy.SKILL.md` is a copy that was taken out of its folder on purpose.
+            let is_copy = entry.name.to_str()?.ends_with(BODY);
+            !is_copy && is_page(&name) && self.declares(visit, entry, &["name", "description"])
         } else {
             return self
                 .is_misnamed(visit, entry, &name)
