@@ -1,7 +1,7 @@
 //! Hooks that never fire, in a skill's frontmatter or in a plugin's files.
 
 use super::hook_fixes;
-use super::path_refs::PATH_SHOWN;
+use super::path_refs::{self, PATH_SHOWN};
 use super::prelude::*;
 use super::scripts::{self, Bases, SCRIPT_NOT_FOUND};
 use crate::agent::claude_code::hook_table::{self, Flaw, Table};
@@ -28,6 +28,10 @@ pub fn script_faults(cx: &Context<'_>, rule: &Rule) -> Vec<Hit> {
                 ..Bases::of(cx.item)
             };
             for run in scripts::runs_in_hook(shell) {
+                if let Some(hit) = in_single_quotes(cx, command, &run.span) {
+                    found.push((&SCRIPT_NOT_FOUND, hit));
+                    continue;
+                }
                 let place = |right_path: &str| {
                     let edit = match command.has_arguments {
                         true => Edit::within(
@@ -67,6 +71,24 @@ fn unfilled_path(command: &HookCommand) -> Option<&str> {
     let is_filled = (start.starts_with("${CLAUDE_") || start.starts_with("${user_config."))
         && !start.contains(':');
     Some(script.text.as_str()).filter(|_| start.starts_with(['$', '{']) && !is_filled)
+}
+
+/// The hit for a script at `span` whose variable stands in single quotes. Claude Code leaves it to
+/// the shell to replace, and the shell leaves it as it is.
+fn in_single_quotes(cx: &Context<'_>, command: &HookCommand, span: &Span) -> Option<Hit> {
+    let word = command.text.get(span.clone())?;
+    let (path, rest) = word.strip_prefix('\'')?.split_once('\'')?;
+    let name = path.strip_prefix('$')?.trim_start_matches('{');
+    if command.has_arguments || !name.starts_with("CLAUDE_") {
+        return None;
+    }
+    let shown = clip(path, PATH_SHOWN);
+    let message = format!("nothing replaces `{shown}` in single quotes, so the hook fails");
+    let quoted = Edit::new(span.clone(), format!("\"{path}\"{rest}"));
+    let edit = hook_fixes::in_command(cx, &command.span, &[quoted])
+        .filter(|_| path_refs::is_safe_to_write(&format!("{path}/")));
+    let hit = Hit::new(cx.body, command.span.clone(), message, "Use double quotes.");
+    Some(hit.about(path).with_edits(edit).warning_if(true))
 }
 
 fn unfilled_hit(file: &Document, command: &HookCommand, path: &str) -> Hit {

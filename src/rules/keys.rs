@@ -85,7 +85,14 @@ fn misspelled(cx: &Context<'_>) -> Vec<Hit> {
                  not set"
             );
             let hit = Hit::new(cx.body, span, message, format!("Spell it `{known}`."));
-            let hit = with_spelling(hit, cx.body, known);
+            // A skill that no known agent loads may be for one that spells the key so.
+            let is_anothers = cx.item.location.root.is_none()
+                && written.contains(char::is_uppercase)
+                && written.starts_with(char::is_lowercase);
+            let hit = match is_anothers {
+                true => hit,
+                false => with_spelling(hit, cx.body, known),
+            };
             found.push(hit.note_if(asks_for_the_default(cx.body, written, known)));
         }
     }

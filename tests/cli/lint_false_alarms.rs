@@ -310,3 +310,63 @@ fn a_copy_that_was_taken_out_of_its_folder_is_no_loose_skill() {
     assert_eq!(rules("notes/skills/pack.SKILL.md"), NONE);
     assert_eq!(rules("kit/skills/pack.SKILL.md"), ["skill-file-misnamed"]);
 }
+
+#[test]
+fn a_hidden_folder_is_the_users_and_a_launcher_knows_its_plugin() {
+    let others = [
+        ("kit/.state/init.sh", "date"),
+        ("kit/tools/init.sh", "date"),
+        ("kit/skills/tidy/go.sh", "date"),
+        ("kit/bin/kit-run", "date"),
+    ];
+    let (faulty, sound) = ("Run `sh tools/init.sh`.", "Run `sh .state/init.sh`.");
+    assert_told_apart("script-not-found", faulty, sound, &others);
+    let command = |program: &str| format!("```sh\n{program} \\\n  skills/tidy/go.sh\n```");
+    assert_told_apart(
+        "path-not-installed",
+        &command("sh"),
+        &command("kit-run"),
+        &others,
+    );
+}
+
+#[test]
+fn a_path_that_its_line_discusses_or_that_names_a_sibling_is_not_rewritten() {
+    let text = "Lee `guides/log-book.md`, pero nunca `guides/log-book.md` desde el proyecto.";
+    let project = plugin(text, &[("kit/guides/log-book.md", "Sort.")]);
+    assert_left(&project, "path-not-installed");
+    let others = [
+        ("kit/skills/pack/SKILL.md", &*skill("pack", "Pack.")),
+        ("kit/skills/tidy/references/log-book.md", "Sort."),
+    ];
+    let project = plugin("Read `pack/references/log-book.md`.", &others);
+    assert_left(&project, "path-missing");
+}
+
+#[test]
+fn a_key_in_camel_case_stays_in_a_skill_that_may_be_for_another_agent() {
+    let project = Project::new();
+    let lines = "name: tidy\ndescription: Tidies.\nwhenToUse: Logs are long.";
+    project.commit(&[("shelf/tidy/SKILL.md", &front(lines))]);
+    assert_left(&project, "key-misspelled");
+}
+
+#[test]
+fn single_quotes_cost_a_hook_its_variable_unless_a_second_shell_reads_them() {
+    let hooked = |command: &str| {
+        let hook = serde_json::json!({"type": "command", "command": command});
+        let hooks = serde_json::json!({"hooks": {"Stop": [{"hooks": [hook]}]}}).to_string();
+        plugin(
+            "Tidy.",
+            &[("kit/hooks/hooks.json", &hooks), ("kit/go.sh", "date")],
+        )
+    };
+    let sound = hooked("sh -c '${CLAUDE_PLUGIN_ROOT}/go.sh'");
+    assert_eq!(sound.rules(&[]), NONE);
+    let project = hooked("sh '${CLAUDE_PLUGIN_ROOT}/go.sh' all");
+    assert_eq!(project.rules(&[]), ["script-not-found"]);
+    project.run(&ALL_FIXES).exits(0);
+    let mended = hooked("sh \"${CLAUDE_PLUGIN_ROOT}/go.sh\" all");
+    let file = "kit/hooks/hooks.json";
+    assert_eq!(project.read(file), mended.read(file));
+}

@@ -14,6 +14,8 @@ use crate::workspace::{Item, Lookup, is_markdown};
 
 /// How far above a path its first choice may stand, in bytes.
 const FALLBACK_REACH: usize = 300;
+/// How far before a path its command may start, in bytes.
+const COMMAND_REACH: usize = 1000;
 
 pub static PATH_NOT_INSTALLED: Rule = Rule {
     id: "path-not-installed",
@@ -71,7 +73,7 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
             settled.insert(written);
             continue;
         };
-        if is_followed(body, &span) {
+        if is_followed(body, &span) && !is_given_to_own_program(item, root, &span) {
             let new = remedy
                 .path
                 .filter(|_| is_used_in_place(item, &span, written));
@@ -94,6 +96,23 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
     found.chain(cited.into_values()).collect()
 }
 
+/// Whether the command starts a program in the plugin's `bin`, which is on PATH and knows its top.
+fn is_given_to_own_program(item: &Item<'_>, root: &Path, span: &Span) -> bool {
+    let body = &item.body;
+    if !cues::is_in_command(body, span) {
+        return false;
+    }
+    let from = body
+        .text
+        .ceil_char_boundary(span.start.saturating_sub(COMMAND_REACH));
+    let before = body.text[from..span.start].replace("\\\n", " ");
+    let command = before.rsplit(['\n', '`']).next().unwrap_or_default();
+    let program = command.split_whitespace().next();
+    program.is_some_and(|name| {
+        !name.contains('/') && item.workspace.is_file(&root.join("bin").join(name))
+    })
+}
+
 /// Whether the installed copy is what this mention means. One that is to be changed, or that may be
 /// a sample or one of several places, is left to the author.
 fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
@@ -105,7 +124,11 @@ fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
     let is_in_doubt = |other: Span| {
         let is_rival =
             !body.slice(&other).ends_with(written) && !body.slice(&other).starts_with('$');
-        is_rival || cues::is_to_be_edited(body, &other)
+        // A line that has it twice, and copies nothing, is about the path itself.
+        let is_discussed = english::line_of(body, &other).matches(written).count() > 1
+            && !body.markdown().in_link(other.start)
+            && !namesakes().any(|copy| cues::is_copied_to(body, &copy));
+        is_rival || is_discussed || cues::is_to_be_edited(body, &other)
     };
     if path_refs::teaches_plugins(item) || is_reached_by_name(path) || namesakes().any(is_in_doubt)
     {

@@ -31,7 +31,14 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
     // A page that names its own namesake is giving its source.
     let is_itself = best == item.folder().join(&document.path);
     let is_any_projects = shared == 1 && is_project_document(&best);
-    let is_another = is_itself || is_any_projects || is_in_unnamed_skill(item, target, &best);
+    // `pack/references/steps.md` is none of this skill's pages.
+    let is_a_siblings = target.first_folder().is_some_and(|first| {
+        item.names().sibling(first).is_some() && !best.iter().any(|name| name == first)
+    });
+    let is_another = is_itself
+        || is_any_projects
+        || (is_a_siblings && !target.starts_in_usual_folder() && shared + 1 >= names.len())
+        || is_in_unnamed_skill(item, target, &best);
     (is_alone && shared >= needed && !is_another).then_some(best)
 }
 

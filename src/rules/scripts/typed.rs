@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Bases, fault_in, replace_path, runs};
-use crate::agent::claude_code::FOLDER;
 use crate::agent::claude_code::variables::{PLUGIN_ROOT, PROJECT_DIR};
 use crate::fs::paths;
 use crate::rules::mentions::{self, cues};
@@ -87,11 +86,12 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
     Some(hit.note_if(is_explained)).filter(|_| !is_reported)
 }
 
-/// A repository that is a plugin has a `.claude` of its own, and so has the user's project.
+/// A repository that uses its own plugin has the same hidden folders as the user's project.
 fn is_in_the_users_folder(cx: &Context<'_>, written: &str) -> bool {
-    let own = cx.item.location.plugin_root().map(|top| top.join(FOLDER));
-    Path::new(written.trim_start_matches("./")).starts_with(FOLDER)
-        && own.is_some_and(|own| !cx.item.folder().starts_with(own))
+    let first = written.trim_start_matches("./").split('/').next();
+    let hidden = first.filter(|first| first.starts_with('.') && *first != "..");
+    let folder = cx.item.location.plugin_root().zip(hidden);
+    folder.is_some_and(|(top, first)| !cx.item.folder().starts_with(top.join(first)))
 }
 
 /// Whether an earlier command copies the plugin's script, or its folder, to the path at `span`.
