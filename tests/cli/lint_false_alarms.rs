@@ -370,3 +370,26 @@ fn single_quotes_cost_a_hook_its_variable_unless_a_second_shell_reads_them() {
     let file = "kit/hooks/hooks.json";
     assert_eq!(project.read(file), mended.read(file));
 }
+
+#[test]
+fn a_sample_of_another_plugins_file_gains_no_braces() {
+    let text = "```\nRead $CLAUDE_PLUGIN_ROOT/skills/{name}/SKILL.md\n```";
+    assert_left(&plugin(text, &[]), "variable-unknown");
+}
+
+#[test]
+fn a_rename_is_not_followed_where_another_file_took_the_name() {
+    let project = plugin(
+        "See [it](cases.md).",
+        &[("kit/skills/tidy/cases.md", "All the cases.\n")],
+    );
+    project.remove("kit/skills/tidy/cases.md");
+    project.commit(&[
+        (
+            "kit/skills/tidy/references/all-cases.md",
+            "All the cases.\n",
+        ),
+        ("kit/skills/tidy/references/cases.md", "A few.\n"),
+    ]);
+    assert_left(&project, "link-broken");
+}

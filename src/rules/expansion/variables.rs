@@ -139,7 +139,9 @@ fn replacement(
             let is_ours = default.contains("CLAUDE_") || default == "$PWD}";
             !is_computed && !is_ours && default.contains(char::is_alphanumeric)
         });
-        return (is_used && !has_place).then(|| Edit::new(span.clone(), braced(variable.name)));
+        let is_sample = variable.name == PLUGIN_ROOT && may_be_another_plugins(item, span);
+        return (is_used && !has_place && !is_sample)
+            .then(|| Edit::new(span.clone(), braced(variable.name)));
     }
     let location = item.location;
     let path = path_after(&item.body.text, span).filter(|_| variable.name != PLUGIN_DATA)?;
@@ -163,6 +165,22 @@ fn replacement(
             .then(|| braced(PLUGIN_ROOT))?
     };
     path_refs::is_safe_to_write(&format!("{with}/")).then(|| Edit::new(span.clone(), with))
+}
+
+/// Whether the text may be a sample, to which braces would give this plugin's folder: it is not in
+/// a block for a shell, and this plugin lacks the path.
+fn may_be_another_plugins(item: &Item<'_>, span: &Span) -> bool {
+    let text = &item.body.text;
+    let block = item.body.markdown().block_at(span.start);
+    let (Some(top), Some(path)) = (item.location.plugin_root(), path_after(text, span)) else {
+        return false;
+    };
+    let rest = text[span.end..]
+        .trim_start_matches(['"', '/'])
+        .strip_prefix(path);
+    let is_open = rest.is_some_and(|rest| rest.starts_with(['{', '<']) || rest.starts_with("..."));
+    block.is_none_or(|block| !path_refs::is_shell(block.language()))
+        && (is_open || !item.workspace.exists(&top.join(path)))
 }
 
 /// The path that follows the variable at `span`, less its first slash.

@@ -40,8 +40,12 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
     };
     let marks = |path: &Path| english::find_all(&paths::show(path), words::RETIRED).len();
     let is_retired = retired(new) > retired(old) || marks(new) > marks(old);
+    // Another file has taken its name in the new folder, and may as well be meant.
+    let heir = new.with_file_name(old.file_name().unwrap_or_default());
+    let has_rival = heir != new && item.workspace.is_file(&heir);
     let plugin = item.location.plugin_root();
     !is_retired
+        && !has_rival
         && !is_now_a_source(old, new)
         && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
 }
