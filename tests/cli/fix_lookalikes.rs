@@ -1,6 +1,6 @@
 //! `--unsafe-fixes` points a dead path at the one file like it, and leaves what is alike by chance.
 
-use crate::support::{NONE, Project, items, sides, skill};
+use crate::support::{NONE, Project, sides, skill};
 
 const SHIPPED: &str = "kit/skills/tidy/SKILL.md";
 const COMMAND: &str = "kit/commands/go.md";
@@ -252,6 +252,7 @@ fn what_has_two_readings_is_left() {
     assert_left("kit/agents/skills/audit.md", &skill("audit", "Audit."), &[]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_fix_that_is_withheld_behind_a_link_holds_no_other_back() {
     let project = Project::with(&[
@@ -270,7 +271,7 @@ fn a_fix_that_is_withheld_behind_a_link_holds_no_other_back() {
         .run(&["lint", "--json", "--fix", "--unsafe-fixes"])
         .json();
     assert_eq!(
-        items(&record["fixed"]).len(),
+        crate::support::items(&record["fixed"]).len(),
         70,
         "{}",
         record["unmeasured"]
