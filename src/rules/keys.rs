@@ -89,9 +89,10 @@ fn misspelled(cx: &Context<'_>) -> Vec<Hit> {
             let is_anothers = cx.item.location.root.is_none()
                 && written.contains(char::is_uppercase)
                 && written.starts_with(char::is_lowercase);
-            let hit = match is_anothers {
-                true => hit,
-                false => with_spelling(hit, cx.body, known),
+            let hit = if is_anothers {
+                hit
+            } else {
+                with_spelling(hit, cx.body, known)
             };
             found.push(hit.note_if(asks_for_the_default(cx.body, written, known)));
         }

@@ -1,4 +1,5 @@
-//! What git knows of a path that is not there. It is read only when a reference is dead.
+//! What git knows of a path that is not there. It is read only for a dead reference, or for
+//! the copies of a skill that its plugin misses.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

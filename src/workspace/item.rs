@@ -126,6 +126,12 @@ impl<'a> Item<'a> {
         self.body.front.text(key)
     }
 
+    /// Whether its plugin has a program of this name in `bin`, which is on PATH.
+    pub fn has_program(&self, name: &str) -> bool {
+        let top = self.location.plugin_root().filter(|_| !name.contains('/'));
+        top.is_some_and(|top| self.workspace.is_file(&top.join("bin").join(name)))
+    }
+
     pub fn source(&self) -> Source<'_> {
         Source {
             files: self.files(),

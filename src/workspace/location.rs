@@ -84,7 +84,7 @@ impl SkillRoot {
             return true;
         };
         let has_own = !plugin.skill_folders.is_empty() || !plugin.single_skills.is_empty();
-        let is_a_part = ["skills", "agents", "commands"]
+        let is_a_part = claude_code::PROMPT_FOLDERS
             .iter()
             .any(|name| first == *name);
         let is_an_agents = second == "skills"

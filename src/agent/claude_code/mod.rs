@@ -48,6 +48,8 @@ use crate::syntax::yaml::{self, Node, Quirks, Value};
 
 /// Its own folder, in a project or in the home.
 pub const FOLDER: &str = ".claude";
+/// Where a `.claude` or a plugin keeps what is written for the model.
+pub const PROMPT_FOLDERS: [&str; 3] = ["skills", "commands", "agents"];
 
 pub static AGENT: Agent = Agent {
     id: "claude-code",

@@ -10,8 +10,6 @@ use crate::hook::body::identity;
 use crate::machine::Machine;
 use crate::workspace::search::is_tool_folder;
 
-/// What is searched in a `.claude` whose surroundings are not.
-const OWN_FOLDERS: [&str; 3] = ["skills", "commands", "agents"];
 /// A folder with more folders below it, and no checkout, is taken for a store of other things.
 const MOST_FOLDERS: usize = 5000;
 
@@ -44,7 +42,10 @@ pub fn starts(machine: &Machine, root: &Path) -> Vec<PathBuf> {
     } else {
         return vec![root.to_owned()];
     };
-    OWN_FOLDERS.iter().map(|name| folder.join(name)).collect()
+    claude_code::PROMPT_FOLDERS
+        .iter()
+        .map(|name| folder.join(name))
+        .collect()
 }
 
 /// Whether one of the names in `path` shows that it leads to a skill or a plugin.
@@ -52,7 +53,7 @@ pub fn has_telling_name(path: &Path) -> bool {
     path.iter().map(Path::new).any(|name| {
         let known = [BODY]
             .iter()
-            .chain(&OWN_FOLDERS)
+            .chain(&claude_code::PROMPT_FOLDERS)
             .chain(&plugins::MANIFEST_FOLDERS);
         known.map(Path::new).any(|known| name == known) || agent::is_agent_folder(name)
     })

@@ -20,7 +20,11 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let is_here = item.names().has_by_place(name)
         || item.names().has_workflow(name)
         || subagents::BUILT_IN.contains(&written);
-    if is_plain_word || is_here {
+    // In a shell, `log-tool agent` is a program and its command.
+    let block = document.markdown().block_at(call.name.start);
+    let is_program = call.form == CallForm::NamedAgent
+        && block.is_some_and(|block| path_refs::is_shell(block.language()));
+    if is_plain_word || is_program || is_here || document.markdown().in_comment(call.name.start) {
         return None;
     }
     let owner = item.location.root.as_ref()?.owner();
@@ -31,14 +35,8 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let (kind, gone) =
         kinds.find_map(|kind| Some((kind, item.workspace.gone(&place_of(item, kind, name)?)?)))?;
     let successor = gone.now_at.as_deref().map(name_at);
-    // In a shell, `log-tool agent` is a program and its command.
-    let block = document.markdown().block_at(call.name.start);
-    let is_program = call.form == CallForm::NamedAgent
-        && block.is_some_and(|block| path_refs::is_shell(block.language()));
     // Without a prefix, the name may still reach it in its new plugin.
     if item.names().has(name)
-        || is_program
-        || document.markdown().in_comment(call.name.start)
         || cues::is_disowned(document, &call.name)
         || successor.as_deref() == Some(written)
         || english::has(

@@ -203,9 +203,7 @@ fn renamed(cx: &Context<'_>, call: &Call, name: &str) -> Option<Hit> {
             words::FROM_ELSEWHERE,
         )
     };
-    let bin = cx.item.location.plugin_root().map(|top| top.join("bin"));
-    let is_program = bin.is_some_and(|bin| cx.item.workspace.is_file(&bin.join(written)));
-    if is_foreign || is_program || names.has(name) {
+    if is_foreign || cx.item.has_program(written) || names.has(name) {
         return None;
     }
     Some(unknown(cx, call, remedy).note_if(cues::is_citation(cx.body, &call.name)))

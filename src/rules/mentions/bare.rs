@@ -171,7 +171,7 @@ impl<'a> Search<'a> {
             .location
             .project()
             .or(self.item.location.plugin_root());
-        // So it may one in its repository that no skill carries, which a server may hand out.
+        // A rare one may also mean a file elsewhere in the repository, which a server hands out.
         let is_meant = |file: &PathBuf| {
             top.is_some_and(|top| file.starts_with(top))
                 || (lookalike::has_rare_name(file)

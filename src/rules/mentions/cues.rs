@@ -127,13 +127,7 @@ pub fn is_probed(body: &Document, span: &Span) -> bool {
 
 /// Whether the sentence says which folder the path starts in.
 pub fn has_stated_start(body: &Document, span: &Span) -> bool {
-    let starts = [
-        "relative to",
-        "in this plugin",
-        "plugin directory",
-        "package root",
-    ];
-    english::has(sentence(body, span), &starts)
+    english::has(sentence(body, span), words::STATED_STARTS)
 }
 
 /// Whether the path is the outcome of a branch in a drawn tree, as a report of progress shows it.

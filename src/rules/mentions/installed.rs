@@ -73,7 +73,7 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
             settled.insert(written);
             continue;
         };
-        if is_followed(body, &span) && !is_given_to_own_program(item, root, &span) {
+        if is_followed(body, &span) && !is_given_to_own_program(item, &span) {
             let new = remedy
                 .path
                 .filter(|_| is_used_in_place(item, &span, written));
@@ -97,7 +97,7 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
 }
 
 /// Whether the command starts a program in the plugin's `bin`, which is on PATH and knows its top.
-fn is_given_to_own_program(item: &Item<'_>, root: &Path, span: &Span) -> bool {
+fn is_given_to_own_program(item: &Item<'_>, span: &Span) -> bool {
     let body = &item.body;
     if !cues::is_in_command(body, span) {
         return false;
@@ -108,9 +108,7 @@ fn is_given_to_own_program(item: &Item<'_>, root: &Path, span: &Span) -> bool {
     let before = body.text[from..span.start].replace("\\\n", " ");
     let command = before.rsplit(['\n', '`']).next().unwrap_or_default();
     let program = command.split_whitespace().next();
-    program.is_some_and(|name| {
-        !name.contains('/') && item.workspace.is_file(&root.join("bin").join(name))
-    })
+    program.is_some_and(|name| item.has_program(name))
 }
 
 /// Whether the installed copy is what this mention means. One that is to be changed, or that may be
@@ -121,13 +119,14 @@ fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
         let others = body.paths_with_folder();
         others.filter(|other| Path::new(body.slice(other)).file_name() == path.file_name())
     };
+    let is_copied = namesakes().any(|other| cues::is_copied_to(body, &other));
     let is_in_doubt = |other: Span| {
         let is_rival =
             !body.slice(&other).ends_with(written) && !body.slice(&other).starts_with('$');
         // A line that has it twice, and copies nothing, is about the path itself.
         let is_discussed = english::line_of(body, &other).matches(written).count() > 1
             && !body.markdown().in_link(other.start)
-            && !namesakes().any(|copy| cues::is_copied_to(body, &copy));
+            && !is_copied;
         is_rival || is_discussed || cues::is_to_be_edited(body, &other)
     };
     if path_refs::teaches_plugins(item) || is_reached_by_name(path) || namesakes().any(is_in_doubt)
@@ -243,9 +242,9 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
         return None;
     }
     let start = target.start_above(item)?;
-    // From between the skill and the plugin's top, the path is no better in the repository.
     let file = paths::join(start, path);
     let is_output = !file.starts_with(root) && writes_into(&item.body, first);
+    // From between the skill and the plugin's top, the path is no better in the repository.
     (root.starts_with(start) && !is_output).then_some(file)
 }
 

@@ -66,11 +66,10 @@ fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'
     };
     let is_in_own_folder = start != plugin.root && start.starts_with(&plugin.root);
     let is_a_neighbours = path.strip_prefix(&plugin.bounds).is_ok_and(|inside| {
-        inside.iter().skip(1).any(|name| {
-            ["skills", "agents", "commands"]
-                .iter()
-                .any(|part| name == *part)
-        })
+        inside
+            .iter()
+            .skip(1)
+            .any(|name| claude_code::PROMPT_FOLDERS.iter().any(|part| name == *part))
     });
     (path.starts_with(&plugin.root) || is_a_neighbours)
         && (is_in_own_folder || !target.is_of_any_project())

@@ -107,12 +107,15 @@ fn unlisted(cx: &Context<'_>) -> Vec<Hit> {
 /// False for a page with no fields, and for one of several copies.
 fn is_the_one_to_add(cx: &Context<'_>, root: &Path) -> bool {
     let (item, file) = (cx.item, cx.item.location.path());
+    if item.field("description").is_none() {
+        return false;
+    }
     let ending = Path::new(&item.location.name()).join(BODY);
     let copies = item.workspace.tracked_ending_in(&file, &ending);
     let is_rival = |copy: &PathBuf| {
         copy.starts_with(root) && item.workspace.real_path(copy) != item.workspace.real_path(&file)
     };
-    item.field("description").is_some() && !copies.iter().any(is_rival)
+    !copies.iter().any(is_rival)
 }
 
 /// Why the plugin misses a skill, if that stands where it looks meant to be loaded.

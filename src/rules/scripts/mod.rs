@@ -177,7 +177,8 @@ pub static SCRIPT_NOT_FOUND: Rule = Rule {
         sentence only cites the command. A \
         missing script is left alone where the command tests for it or has a fallback, and \
         so is one that the skill, or a command of its plugin, copies into the project. Nothing \
-        replaces `{{folder}}` or a variable in single quotes in a hook, and in its `args` no shell replaces `$NAME`.",
+        replaces `{{folder}}` or a variable in single quotes in a hook, and in its \
+        `args` no shell replaces `$NAME`.",
     source: OBSERVED,
     evidence: Verified,
     kinds: WITH_HOOKS,

@@ -63,9 +63,9 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
             && !cues::is_anothers(body, &span)
             && !english::has(cues::block_around(body, &span), &["cd", "git clone"])
             && !is_copied_before(body, &span)
-            && !is_set_up_by_a_command(cx, body.slice(&span))
             && !is_second_way(body, &span)
             && !introduces_right_command(body, &span)
+            && !is_set_up_by_a_command(cx, body.slice(&span))
             && let Some((_, hit)) = fault_in(cx, body, &run)
         {
             if cues::is_citation(body, &span) {
@@ -177,7 +177,6 @@ pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
         if !is_command
             || name.contains('/')
             || !runs::may_be_script(name)
-            || is_only_described(body, span)
             || body
                 .text
                 .match_indices(&format!("/{name}"))
@@ -187,12 +186,12 @@ pub fn first_bare_name(cx: &Context<'_>) -> Option<Hit> {
         }
         let file = format!("scripts/{name}");
         let right_path = format!("${{{PLUGIN_ROOT}}}/{file}");
-        let is_on_path = bases
-            .bundled(&format!("${{{PLUGIN_ROOT}}}/bin/{name}"))
-            .is_some();
         // A model that is given a name looks in the skill's folder, and in no other.
         bases.bundled(&right_path).filter(|_| {
-            !is_on_path && !body.text.contains("/scripts") && bases.bundled(&file).is_none()
+            !cx.item.has_program(name)
+                && !body.text.contains("/scripts")
+                && bases.bundled(&file).is_none()
+                && !is_only_described(body, span)
         })?;
         let message = format!(
             "`{name}` is in the plugin's scripts folder and not on PATH, so the command fails"
