@@ -17,7 +17,9 @@ pub struct Removals {
     head_tree: Id,
     /// The working tree, not `HEAD`, is the version that is asked about.
     is_working_tree: bool,
-    top: Past,
+    head: Id,
+    /// The commits are walked when the first removal is asked for.
+    top: Option<Past>,
     /// What each change that removed something added.
     added: HashMap<Option<Id>, Vec<Added>>,
     renames: Renames,
@@ -60,17 +62,13 @@ impl Removals {
     pub fn of(top: &Path, commit: Option<Id>) -> Answer<Self> {
         let repository = Repository::open(top)?;
         let head = commit.map_or_else(|| repository.head(), Ok)?;
-        let mut history = History::new(&repository);
-        let head_tree = history.commit(head)?.tree;
-        let top = Past {
-            changes: changes(&mut history, head)?,
-            ..Past::default()
-        };
+        let head_tree = History::new(&repository).commit(head)?.tree;
         Ok(Self {
             repository,
             head_tree,
             is_working_tree: commit.is_none(),
-            top,
+            head,
+            top: None,
             added: HashMap::new(),
             renames: Renames::default(),
             answers: HashMap::new(),
@@ -149,7 +147,13 @@ impl Removals {
                 new: None,
             }));
         }
-        let mut past = &mut self.top;
+        let mut past = match &mut self.top {
+            Some(top) => top,
+            unread => unread.insert(Past {
+                changes: changes(&mut History::new(&self.repository), self.head)?,
+                ..Past::default()
+            }),
+        };
         for name in path {
             past.hand_down(&self.repository)?;
             match past.inside.get_mut(name) {

@@ -21,6 +21,8 @@ const FOREIGN: &[&str] = &[
 ];
 /// In English text, at most one letter in this many is outside ASCII.
 const LETTERS_PER_NON_ASCII: usize = 5;
+/// Chinese, Japanese and Korean start here. In them, no space need end a word.
+const FIRST_UNSPACED: char = '\u{2E80}';
 /// A body's language is judged from this many lines, each cut to this many bytes.
 const SAMPLE_LINES: usize = 60;
 const SAMPLE_LINE_BYTES: usize = 500;
@@ -81,7 +83,8 @@ pub fn find_all(text: &str, phrases: &[&str]) -> Vec<Span> {
 }
 
 fn is_inside_word(text: &str, at: usize) -> bool {
-    text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric)
+    let is_in_word = |c: char| c.is_alphanumeric() && c < FIRST_UNSPACED;
+    text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word)
 }
 
 /// The first of `phrases` to stand in `text`, as it is written there.

@@ -1,5 +1,4 @@
-//! What git knows of a path that is not there. It is read only for a dead reference, or for
-//! the copies of a skill that its plugin misses.
+//! What git knows of a path that is not there. Commits are read only for a dead reference.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -67,6 +66,9 @@ impl Workspace {
 
     fn removal_of(&self, path: &Path) -> Option<Gone> {
         self.with_history(path, |removals, top| {
+            if removals.is_shallow() {
+                self.note_gap("this clone is shallow; `git fetch --unshallow` gets the rest");
+            }
             let Some(first) = removals.removal(&paths::relative(path, top))? else {
                 return Ok(None);
             };
@@ -121,25 +123,24 @@ impl Workspace {
         gaps.iter().map(sentence).collect()
     }
 
+    fn note_gap(&self, gap: &str) {
+        let gaps = self.histories.gaps.lock();
+        gaps.unwrap_or_else(PoisonError::into_inner)
+            .insert(gap.to_owned());
+    }
+
     /// Asks the repository that holds `path`, given with its top.
     fn with_history<T>(
         &self,
         path: &Path,
         ask: impl FnOnce(&mut Removals, &Path) -> Answer<T>,
     ) -> Option<T> {
-        let note = |gap: &str| {
-            self.histories
-                .gaps
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(gap.to_owned());
-        };
         let Some(top) = paths::checkout_root(path.parent()?) else {
             // A path may climb out of a checkout.
             if paths::checkout_root(&self.extent.project).is_none()
                 || path.starts_with(&self.extent.project)
             {
-                note("there is no git history");
+                self.note_gap("there is no git history");
             }
             return None;
         };
@@ -152,12 +153,9 @@ impl Workspace {
         let answer = opened
             .as_mut()
             .map_err(|refusal| refusal.clone())
-            .and_then(|removals| {
-                if removals.is_shallow() {
-                    note("this clone is shallow; `git fetch --unshallow` gets the rest");
-                }
-                ask(removals, top)
-            });
-        answer.inspect_err(|refusal| note(&refusal.reason)).ok()
+            .and_then(|removals| ask(removals, top));
+        answer
+            .inspect_err(|refusal| self.note_gap(&refusal.reason))
+            .ok()
     }
 }

@@ -238,12 +238,12 @@ impl<'a> Item<'a> {
         let bundle = self.bundle();
         let is_behind_link =
             |file: &&PathBuf| bundle.links.iter().any(|link| file.starts_with(link));
-        let mut files = bundle
-            .files
-            .iter()
-            .filter(is_behind_link)
-            .chain([&self.body.path]);
-        files.all(|file| self.files().may_quote(&folder.join(file)))
+        let may_quote = |file: &PathBuf| self.files().may_quote(&folder.join(file));
+        let may_quote_body = match folder == self.location.folder {
+            true => self.may_quote_body(),
+            false => may_quote(&self.body.path),
+        };
+        may_quote_body && bundle.files.iter().filter(is_behind_link).all(may_quote)
     }
 }
 

@@ -238,12 +238,6 @@ fn another_agents_copy_is_no_part_of_the_plugin() {
 #[test]
 fn what_has_two_readings_is_left() {
     assert_left(COMMAND, "---\nargument: The log to sort\n---\nSort.", &[]);
-    let script = ["skills/tidy/scripts/log_sort.py"];
-    assert_left(
-        SHIPPED,
-        "```sh\ncd app\npython ../scripts/log_sort.py\n```",
-        &script,
-    );
     assert_left(
         COMMAND,
         "Run `ls ${CLAUDE_PLUGIN_ROOT:-.claude}/skills`.",
@@ -277,4 +271,150 @@ fn a_fix_that_is_withheld_behind_a_link_holds_no_other_back() {
         record["unmeasured"]
     );
     assert_eq!(project.read("commands/go.md"), "Read `forms/task.md`.");
+}
+
+#[test]
+fn a_wrong_way_to_a_real_file_is_mended_and_an_abbreviation_is_not_reported() {
+    let page = ["skills/tidy/inner/shared/log-book.md"];
+    let wrong = "Read `«skills/work/tidy→${CLAUDE_SKILL_DIR}»/inner/shared/log-book.md`.";
+    assert_fixed(SHIPPED, wrong, &page);
+    for start in [
+        "",
+        "TIDY_HOME/inner/",
+        "skill-dir/inner/",
+        ".cursor/rules/inner/",
+    ] {
+        assert_silent(&format!("Read `{start}shared/log-book.md`."), &page);
+    }
+    assert_silent(
+        "The result has `billing/references/log-book.md`.",
+        &["skills/tidy/references/log-book.md"],
+    );
+    assert_fixed(
+        COMMAND,
+        "Run `bash «CLAUDE_PLUGIN_ROOT→${CLAUDE_PLUGIN_ROOT}»/scripts/log-sort.sh`.",
+        &["scripts/log-sort.sh"],
+    );
+}
+
+#[test]
+fn a_condition_does_not_hide_that_a_path_climbs_too_far() {
+    let text = "If it is present, read `«../→»../../docs/house-style.md`.";
+    assert_fixed(SHIPPED, text, &["docs/house-style.md"]);
+}
+
+#[test]
+fn a_shell_needs_the_folders_that_a_reader_makes_up() {
+    let script = ["skills/tidy/scripts/log_sort.py"];
+    let text = "```sh\npython ./«→scripts/»log_sort.py --all\n```";
+    assert_fixed(SHIPPED, text, &script);
+    for text in [
+        "It uses `./log_sort.py`.",
+        "```sh\ncd app\npython ../scripts/log_sort.py\n```",
+        "```sh\ncd scripts\npython ./log_sort.py\n```",
+        "It is `scripts/log_sort.py`.\n\n```sh\npython ./log_sort.py\n```",
+    ] {
+        assert_silent(text, &script);
+    }
+}
+
+#[test]
+fn a_command_reaches_a_skills_file_from_the_plugins_top() {
+    let page = ["skills/pack/references/log-book.md"];
+    for start in [
+        "«→${CLAUDE_PLUGIN_ROOT}/skills/»pack",
+        "«${CLAUDE_SKILL_DIR}→${CLAUDE_PLUGIN_ROOT}/skills/pack»",
+    ] {
+        let text = format!("It has skills/ too.\n\nRead `{start}/references/log-book.md`.");
+        assert_fixed(COMMAND, &text, &page);
+    }
+}
+
+#[test]
+fn a_reference_with_the_name_of_a_sample_still_means_its_skills_files() {
+    let (page, script) = (
+        "kit/skills/tidy/references/examples.md",
+        "skills/tidy/scripts/log_sort.py",
+    );
+    let [before, after] =
+        sides("Run `python scripts/«log-sort→log_sort».py` and `python scripts/own_tool.py`.");
+    let project = plugin(SHIPPED, "Read `references/examples.md`.", &[script]);
+    project.commit(&[(page, &before)]);
+    project
+        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
+        .exits(0);
+    assert_eq!(project.read(page), after);
+}
+
+#[test]
+fn a_skills_folder_vouches_for_files_of_the_sorts_that_it_has() {
+    let others = ["skills/tidy/scripts/Panel.tsx", "skills/tidy/scripts/go.py"];
+    assert_left(SHIPPED, "Read `scripts/Table.tsx`.", &others);
+    assert_silent("Read `scripts/table.json`.", &others);
+    let project = plugin(SHIPPED, "Read `lists/setup.md`.", &others);
+    project.commit(&[(
+        "kit/skills/tidy/lists/setup.md",
+        "Copy `../scripts/stop.py`.",
+    )]);
+    assert_eq!(project.rules(&[]), ["path-missing"]);
+}
+
+#[test]
+fn what_was_converted_for_another_agent_is_pointed_back() {
+    let body = ".agents/skills/tidy/SKILL.md";
+    let [before, after] = sides("Follow `«.Codex→.claude»/rules/house-style.md`.");
+    let project = Project::new();
+    project.commit(&[
+        (body, &skill("tidy", &before)),
+        (".claude/rules/house-style.md", "Be brief."),
+        ("kit/rules/house-style.md", "Be brief."),
+    ]);
+    project
+        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
+        .exits(0);
+    assert_eq!(project.read(body), skill("tidy", &after));
+}
+
+#[test]
+fn a_command_that_left_its_plugin_starts_at_the_project_unless_that_ships_it() {
+    let command = ".claude/commands/go.md";
+    let [before, after] =
+        sides("Run `sh «${CLAUDE_PLUGIN_ROOT}→${CLAUDE_PROJECT_DIR}/tools»/scripts/log-sort.sh`.");
+    for (other, expected) in [
+        ("notes.json", &after),
+        (".claude-plugin/plugin.json", &before),
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            (command, &before),
+            ("tools/scripts/log-sort.sh", "sort\n"),
+            (other, r#"{"name": "kit"}"#),
+        ]);
+        project.run(&["lint", "--fix", "--unsafe-fixes"]).exits(0);
+        assert_eq!(&project.read(command), expected);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_body_climbs_from_where_it_really_lies() {
+    let [before, after] = sides("Read `../«→skills/»team/references/house-style.md`.");
+    let project = Project::with(&[
+        ("roles/tidy.md", &skill("tidy", &before)),
+        ("skills/team/references/house-style.md", "Be brief."),
+    ]);
+    project.link(".gemini/skills/tidy/SKILL.md", "../../../roles/tidy.md");
+    project.commit(&[]);
+    project.run(&["lint", "--fix", "--unsafe-fixes"]).exits(0);
+    assert_eq!(project.read("roles/tidy.md"), skill("tidy", &after));
+}
+
+#[test]
+fn an_example_in_another_language_is_not_reported() {
+    let page = ["skills/tidy/references/own.md"];
+    assert_left(SHIPPED, "先读`references/plan.md`。", &page);
+    for cue in ["例如", "例えば", "예: ", "Zum Beispiel ", "Por ejemplo, "] {
+        assert_silent(&format!("{cue}`references/plan.md`"), &page);
+    }
+    assert_silent("文件名例如是`references/plan.md`。", &page);
 }

@@ -399,3 +399,83 @@ fn a_file_that_another_plugin_lost_is_not_taken_for_this_ones() {
     project.run(&["lint", "--fix", "--unsafe-fixes"]).answer();
     assert_eq!(project.read(body), text);
 }
+
+#[test]
+fn a_path_that_lost_its_first_folders_is_stale() {
+    for (old, new, rules) in [
+        ("web/lib/limits.ts", "lib/limits.ts", &["path-missing"][..]),
+        // The repository may be installed as a folder of that name.
+        ("skills/pack/steps.md", "pack/steps.md", &[]),
+    ] {
+        let project = Project::new();
+        let body = skill("tidy", &format!("Read `{old}`."));
+        project.commit(&[(TIDY, &body), (old, &code("limit"))]);
+        commit_move(&project, old, new);
+        assert_eq!(project.rules(&[]), rules, "{old}");
+    }
+}
+
+#[test]
+fn a_shipped_skill_follows_its_neighbour_from_a_folder_that_was_renamed() {
+    let project = Project::new();
+    project.commit(&[
+        (
+            SHIPPED,
+            &skill("tidy", "Run `python tools/pack/scripts/zip.py`."),
+        ),
+        ("skills/pack/SKILL.md", &skill("pack", "Pack.")),
+        ("tools/pack/scripts/zip.py", &code("zip")),
+    ]);
+    commit_move(
+        &project,
+        "tools/pack/scripts/zip.py",
+        "skills/pack/scripts/zip.py",
+    );
+    assert_eq!(
+        only_finding(&project)["fix"],
+        "Write `skills/pack/scripts/zip.py`."
+    );
+}
+
+#[test]
+fn a_pointer_is_followed_under_a_heading_about_the_past() {
+    let project = Project::new();
+    let body = skill("tidy", "## Migration from v3\n\nSee `docs/steps.md`.");
+    project.commit(&[(TIDY, &body), ("docs/steps.md", &code("step"))]);
+    commit_move(&project, "docs/steps.md", "guides/upgrade.md");
+    assert_eq!(only_finding(&project)["fix"], "Write `guides/upgrade.md`.");
+}
+
+#[test]
+fn a_skill_for_writing_plugins_means_its_users_hooks_in_any_language() {
+    for (description, rules) in [
+        ("Sorts logs.", &["path-missing"][..]),
+        ("플러그인을 만듭니다.", &[]),
+    ] {
+        let project = Project::new();
+        let body =
+            format!("---\nname: tidy\ndescription: {description}\n---\n`hooks/hooks.json`\n");
+        project.commit(&[
+            KIT,
+            (SHIPPED, &body),
+            ("hooks/hooks.json", r#"{"hooks": {}}"#),
+        ]);
+        commit_removal(&project, "hooks/hooks.json");
+        assert_eq!(project.rules(&[]), rules, "{description}");
+    }
+}
+
+#[test]
+fn no_commit_is_read_where_no_reference_is_dead() {
+    let project = Project::new();
+    let manifest = r#"{"name": "kit", "skills": ["./skills/work/tidy"]}"#;
+    let first = project.commit(&[
+        (KIT.0, manifest),
+        ("skills/work/tidy/SKILL.md", &skill("tidy", "Tidy.")),
+    ]);
+    project.commit(&[("skills/work/pack/SKILL.md", &skill("pack", "Pack."))]);
+    project.remove(&format!(".git/objects/{}/{}", &first[..2], &first[2..]));
+    let record = project.record(&["lint"]);
+    assert_eq!(items(&record["findings"]).len(), 1, "{record}");
+    assert_lacks(&record["unmeasured"].to_string(), "was once here");
+}

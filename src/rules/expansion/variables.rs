@@ -10,7 +10,7 @@ use crate::agent::claude_code::variables::{
 use crate::check::Severity;
 use crate::fs::paths;
 use crate::rules::mentions::cues;
-use crate::rules::path_refs;
+use crate::rules::path_refs::{self, Target, lookalike};
 use crate::rules::prelude::*;
 use crate::workspace::Item;
 
@@ -159,12 +159,37 @@ fn replacement(
             _ => braced(SKILL_DIR),
         }
     } else {
-        let top = location.plugin_root()?;
-        item.workspace
-            .exists(&top.join(path))
-            .then(|| braced(PLUGIN_ROOT))?
+        start_outside_skill(item, path)?
     };
     path_refs::is_safe_to_write(&format!("{with}/")).then(|| Edit::new(span.clone(), with))
+}
+
+/// What leads to the file at `path` from the plugin's top, or else from the one folder that has it.
+fn start_outside_skill(item: &Item<'_>, path: &str) -> Option<String> {
+    let location = item.location;
+    // A project that is a plugin too may ship this file, and none replaces a variable in a subagent.
+    let project = location
+        .project()
+        .filter(|top| location.is_command() && item.workspace.plugin_at(top).is_none());
+    let top = location.plugin_root().or(project)?;
+    let start = if location.plugin().is_some() && item.workspace.exists(&top.join(path)) {
+        top.to_owned()
+    } else {
+        let target = Target::of(item, path).filter(|_| !location.is_skill())?;
+        let file = lookalike::only_match(item, &item.body, &target)?;
+        let start = file.ancestors().nth(target.names().len());
+        start.filter(|_| file.ends_with(path))?.to_owned()
+    };
+    let variable = match location.plugin() {
+        Some(_) => PLUGIN_ROOT,
+        None => PROJECT_DIR,
+    };
+    let way = paths::show(start.strip_prefix(top).ok()?);
+    Some(
+        format!("${{{variable}}}/{way}")
+            .trim_end_matches('/')
+            .to_owned(),
+    )
 }
 
 /// Whether the text may be a sample, to which braces would give this plugin's folder: it is not in
@@ -349,7 +374,7 @@ fn is_for_a_hook(document: &Document, variable: Variable<'_>, span: &Span) -> bo
 fn why_empty(item: &Item<'_>, variable: Variable<'_>) -> Option<Unreplaced> {
     let description = item.field("description").unwrap_or_default();
     let is_taught = match variable.name {
-        PLUGIN_ROOT | PLUGIN_DATA => path_refs::teaches_plugins(item),
+        PLUGIN_ROOT | PLUGIN_DATA => path_refs::teaches_plugins(item) && !reaches_own_skill(item),
         PROJECT_DIR => english::has_stem(description, &["hook", "plugin"]),
         _ => false,
     };
@@ -374,6 +399,18 @@ fn why_empty(item: &Item<'_>, variable: Variable<'_>) -> Option<Unreplaced> {
         Unreplaced::NoBraces | Unreplaced::Unknown if is_defined(&item.body, variable.name) => None,
         _ => Some(unreplaced),
     }
+}
+
+/// Whether the plugin's variable, with no braces, starts the path to a file of this very skill.
+fn reaches_own_skill(item: &Item<'_>) -> bool {
+    let bare = format!("${PLUGIN_ROOT}");
+    let top = item
+        .location
+        .plugin_root()
+        .filter(|_| item.location.is_skill());
+    let mut files =
+        references::after_variable(&item.body.text, &bare).filter_map(|path| Some(top?.join(path)));
+    files.any(|file| file.starts_with(item.folder()) && item.workspace.is_file(&file))
 }
 
 /// Assigned in code, or explained in words: named without a `$`, or alone in a code span.

@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 
 pub use self::anchors::ANCHOR_BROKEN;
 use super::mentions::proof::{self, Proof};
-use super::mentions::{Remedy, cues, match_advice, path_to};
+use super::mentions::{Remedy, cues, in_history, match_advice, path_to};
 use super::path_refs::{self, PATH_SHOWN, Target, lookalike};
 use super::prelude::*;
 use crate::fs::paths;
@@ -130,7 +130,7 @@ fn stale(
     if path_refs::is_sample(document) || target.is_elsewhere(item) {
         return None;
     }
-    let Proof::Gone { gone, start } = proof::in_history(item, document, target)? else {
+    let Proof::Gone { gone, start } = in_history(item, document, target)? else {
         return None;
     };
     // A link that climbs is right only from its own file.
@@ -184,7 +184,10 @@ fn is_relied_on(item: &Item<'_>, document: &Document, link: &Link, target: &Targ
     if !item.location.is_skill() {
         return is_of_skills && (climbs > 0 || is_in_a_bundle(item, target));
     }
-    let is_own = is_of_skills || path_to_sibling(item, document, target).is_some();
+    let is_own = is_of_skills
+        || path_to_sibling(item, document, target).is_some()
+        || lookalike::only_match(item, document, target)
+            .is_some_and(|file| file.starts_with(item.folder()));
     let has_moved = has_moved(item, document, target);
     (is_own && (item.is_body(document) || has_moved))
         || (is_own || item.is_body(document)) && !cues::is_citation(document, &link.span)
@@ -226,7 +229,8 @@ fn is_of_another_work(item: &Item<'_>, document: &Document, target: &Target<'_>)
     let path = Path::new(target.path);
     let is_body = english::is_any(target.path.trim_start_matches(['.', '/']), &[BODY]);
     let has_moved = !path_refs::is_project_document(path)
-        && path_refs::is_for_the_agent(document)
+        && (path_refs::is_for_the_agent(document)
+            || proof::into_own_bundle(item, document, target).is_some())
         && has_moved(item, document, target);
     !item.is_body(document)
         && !is_body
@@ -350,7 +354,8 @@ fn is_promise(item: &Item<'_>, document: &Document, link: &Link, target: &Target
         || target.base.is_some();
     names_a_file
         && !leads_into_project(item, target)
-        && !path_refs::is_sample(document)
+        && (!path_refs::is_sample(document)
+            || proof::into_own_bundle(item, document, target).is_some())
         && !path_refs::is_illustration(document, &link.span)
         && !cues::is_quoted(document, &link.span)
         && !target.is_elsewhere(item)

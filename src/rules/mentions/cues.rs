@@ -164,7 +164,8 @@ pub fn is_disowned(body: &Document, span: &Span) -> bool {
     says(body, span, words::OF_THE_PAST).next().is_some()
         || is_forbidden(body, span)
         || english::has(table_header(body, span), words::OLD_COLUMNS)
-        || heading.is_some_and(|heading| english::has(&heading.text, words::PAST_TITLES))
+        || (heading.is_some_and(|heading| english::has(&heading.text, words::PAST_TITLES))
+            && !is_pointed_to(body, span))
 }
 
 /// As in "never use X".

@@ -189,7 +189,10 @@ fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<Remedy> {
     );
     // A skill for work on the plugin's own repository means the path as it is.
     remedy.is_guess = true;
-    if scripts::may_be_script(target.path) && scripts::works_on_its_plugin(item.workspace, &file) {
+    if scripts::may_be_script(target.path)
+        && !target.path.starts_with(".claude/")
+        && scripts::works_on_its_plugin(item.workspace, &file)
+    {
         remedy.path = None;
     }
     Some(remedy)

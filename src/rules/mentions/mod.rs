@@ -1,8 +1,10 @@
 //! Paths that are named in code or prose, not linked. A `proof` raises one, and the `cues` around
 //! it may only silence it.
 
+mod anchor;
 mod bare;
 pub mod cues;
+mod history;
 mod installed;
 mod owner;
 pub mod proof;
@@ -14,6 +16,7 @@ use std::path::Path;
 use fnv::FnvHashMap;
 
 pub use self::bare::opens_item;
+pub use self::history::in_history;
 pub use self::installed::{PATH_NOT_INSTALLED, lost_by_installing};
 use self::proof::Proof;
 use self::remedy::absence;
@@ -21,10 +24,8 @@ pub use self::remedy::{Remedy, match_advice, path_to};
 use super::path_refs::{self, Target};
 use super::prelude::*;
 use super::scripts;
-use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
 use crate::agent::claude_code::variables::BASE_DIR;
-use crate::fs::paths;
-use crate::workspace::{Gone, Item, Lookup};
+use crate::workspace::{Item, Lookup};
 
 /// How many different paths of one file are looked up.
 const MOST_PATHS: usize = 2000;
@@ -35,7 +36,7 @@ pub static PATH_MISSING: Rule = Rule {
     should_be: "Every file that is named exists",
     explanation: "A path in a skill, one of its references, a command or a subagent counts when it \
         leads nowhere and there is evidence that it should: git's history had it, a file of that \
-        name or nearly that spelling is nearby, it leads through a skill that is here, or it \
+        name or nearly that spelling is nearby, it ends in the way to a real file, it leads through a skill that is here, or it \
         starts at a variable, at `@`, in one of the skill's own folders or in `.claude`. A path \
         for which the skill carries a template is taken for its user's copy. History counts for any path in a project's own files, and in a shipped one \
         only for what is shipped with it. A bare name counts when the skill had it, when it is \
@@ -109,8 +110,13 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
     // A file of the user's own, such as a token, is ignored on purpose.
     let is_private = path.contains(".local.")
         || (lookup == Lookup::Ignored && !path.ends_with(".md") && !scripts::may_be_script(path));
-    let is_excused =
-        |span: &Span| cues::is_to_be_made(document, span) || cues::may_be_absent(document, span);
+    // "If it exists" would hide for good that the path climbs too far, or not far enough.
+    let is_miscounted = path.starts_with("../")
+        && matches!(&proof, Proof::Nearby(file) if file.ends_with(path.trim_start_matches("../")));
+    let is_excused = |span: &Span| {
+        cues::is_to_be_made(document, span)
+            || (!is_miscounted && cues::may_be_absent(document, span))
+    };
     // What one mention says of the file holds for the others, unless the file has only moved.
     let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
     let is_a_copy = spans.iter().any(|span| {
@@ -197,7 +203,10 @@ fn is_meant(
         return false;
     }
     if let Proof::Gone { gone, start } = proof {
-        return is_stale(document, span, target, gone, start);
+        return history::is_stale(item, document, span, target, gone, start);
+    }
+    if matches!(proof, Proof::Shortened(file) if !is_typed_as_written(document, span, file)) {
+        return false;
     }
     let has_base = target.base.is_some();
     let is_sample = match language {
@@ -246,73 +255,16 @@ fn is_meant(
     }
 }
 
-/// Whether this mention of a path that git had, from the folder `start`, still means that file.
-fn is_stale(
-    document: &Document,
-    span: &Span,
-    target: &Target<'_>,
-    gone: &Gone,
-    start: &Path,
-) -> bool {
-    let language = document
-        .markdown()
-        .block_at(span.start)
-        .map(|block| block.language());
-    // A folder on a line of its own heads a drawn tree.
-    let heads_tree = language.is_some()
-        && target.path.ends_with('/')
-        && english::line_of(document, span).trim() == target.path;
-    // An example can follow a file that moved, and needs none that is gone.
-    let is_example = gone.now_at.is_none()
-        && (path_refs::is_illustration(document, span)
-            || matches!(language, Some("md" | "markdown" | "json")));
-    // Each plugin of a marketplace has that path.
-    let is_any_plugins = target.first_folder() == Some(MANIFEST_FOLDER)
-        && gone
-            .now_at
-            .as_ref()
-            .is_some_and(|file| file.ends_with(target.path));
-    !heads_tree
-        && !is_any_plugins
-        && !is_example
-        && !cues::is_quoted(document, span)
-        && !names_new_place(document, span, target, gone, start)
-}
-
-/// Whether the line is about the move itself, or the text says which folder the path starts in.
-fn names_new_place(
-    document: &Document,
-    span: &Span,
-    target: &Target<'_>,
-    gone: &Gone,
-    start: &Path,
-) -> bool {
-    let Some(now) = gone
-        .now_at
-        .as_ref()
-        .map(|file| paths::show_from(file, start))
-    else {
-        return false;
+/// Whether a command gives a shell the path, and the text never says which folder has the `script`.
+fn is_typed_as_written(document: &Document, span: &Span, script: &Path) -> bool {
+    let is_in_full = |other: Span| {
+        let other = document.slice(&other);
+        other != document.slice(span) && Path::new(other).file_name() == script.file_name()
     };
-    let folder = now
-        .strip_suffix(target.path.trim_start_matches("./"))
-        .filter(|folder| folder.ends_with('/'));
-    let line = english::line_of(document, span);
-    let holder = folder.and_then(|folder| folder.trim_end_matches('/').rsplit('/').next());
-    let is_beside_folder = folder.is_some_and(|folder| {
-        let folder = folder.trim_end_matches('/');
-        folder.contains('/') && line.contains(&format!("`{folder}`"))
-    });
-    line.contains(&now)
-        || is_beside_folder
-        || holder.is_some_and(|name| {
-            line.contains(&format!("{name} skill")) || line.contains(&format!("`/{name}`"))
-        })
-        || folder.is_some_and(|folder| {
-            document
-                .text
-                .contains(&format!("cd {}", folder.trim_end_matches('/')))
-        })
+    cues::is_in_command(document, span)
+        && scripts::is_typed(document, span)
+        && !english::has(&document.text, &["cd"])
+        && !document.paths_with_folder().any(is_in_full)
 }
 
 /// Whether the path is into `.claude/skills/NAME`, and a skill there has much that name.

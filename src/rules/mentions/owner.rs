@@ -55,11 +55,14 @@ pub fn is_anothers(
     {
         return english::has(cues::block_around(document, span), &["cd"]);
     }
+    if starts_at_a_skills_name(item, target, proof) && !cues::is_citation(document, span) {
+        return cues::is_anothers(document, span);
+    }
     let is_bundled = |word: &str| {
         Target::of(item, word)
             .is_some_and(|other| other.look_up(item, document).0 == Lookup::Found(FileKind::File))
     };
-    let is_in_bundle = matches!(proof, Proof::Nearby(file) if file.starts_with(item.folder()));
+    let is_in_bundle = matches!(proof, Proof::Nearby(file) | Proof::Shortened(file) if file.starts_with(item.folder()));
     let is_project_command = !is_in_bundle
         && cues::is_among_project_commands(document, span)
         && !cues::block_around(document, span)
@@ -92,10 +95,12 @@ pub fn is_anothers(
     let may_be_any_script = target.first_folder() == Some("scripts")
         && matches!(proof, Proof::Anchored)
         && cues::is_named_as_means(document, span);
-    let is_typed =
-        cues::is_in_command(document, span) && document.markdown().block_at(span.start).is_none();
-    let starts_elsewhere =
-        target.path.starts_with("../") && (is_typed || cues::has_stated_start(document, span));
+    let is_from_a_shells_folder = match document.markdown().block_at(span.start) {
+        Some(_) => english::has(cues::block_around(document, span), &["cd"]),
+        None => cues::is_in_command(document, span),
+    };
+    let starts_elsewhere = target.path.starts_with("../")
+        && (is_from_a_shells_folder || cues::has_stated_start(document, span));
     cues::is_anothers(document, span)
         || may_be_any_assets
         || may_be_any_script
@@ -107,6 +112,17 @@ pub fn is_anothers(
         || in_named_skill
         || (!is_in_bundle
             && (hyphenated.any(has_it) || starts_in_named_folder(item, document, target)))
+}
+
+/// As a plugin's command or subagent does with `pack/references/steps.md`. It is not told where the
+/// plugin's skills are.
+fn starts_at_a_skills_name(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> bool {
+    let (Proof::Nearby(file), Some(first)) = (proof, target.first_folder()) else {
+        return false;
+    };
+    !item.location.is_skill()
+        && item.location.plugin().is_some()
+        && lookalike::holding_skill(item, file).is_some_and(|skill| skill.ends_with(first))
 }
 
 /// Whether the path is right from some folder that the text names, such as a package or a skill.

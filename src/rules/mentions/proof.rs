@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::agent::claude_code;
-use crate::fs::paths;
+use super::anchor::{climbs_within_skill, is_anchored};
+use super::history::in_history;
 use crate::rules::path_refs::{self, Target, lookalike};
 use crate::rules::scripts;
 use crate::syntax::Document;
 use crate::words;
-use crate::workspace::{BODY, Gone, Item, is_markdown};
+use crate::workspace::{Gone, Item, is_markdown};
 
 /// The evidence against one path.
 pub enum Proof {
@@ -16,6 +16,8 @@ pub enum Proof {
     Gone { gone: Gone, start: PathBuf },
     /// A file of that name is at another place.
     Nearby(PathBuf),
+    /// The path leaves out the first folders of a script. A reader makes them up, and a shell cannot.
+    Shortened(PathBuf),
     /// The text says where the path starts.
     Anchored,
 }
@@ -23,10 +25,15 @@ pub enum Proof {
 impl Proof {
     /// The strongest proof, for a `target` that is missing from every folder it may start in.
     pub fn of(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Self> {
-        let in_history = in_history(item, document, target);
+        if let Some(gone) = in_history(item, document, target) {
+            return Some(gone);
+        }
         // A sample's paths belong to what is made from it, and a copied page's to its site.
-        if in_history.is_some() || !path_refs::is_instructions(item, document) {
-            return in_history;
+        if !path_refs::is_instructions(item, document) {
+            let is_own_page = !path_refs::is_sample(document) && !path_refs::is_copied(document);
+            let is_anchored = is_own_page && climbs_within_skill(item, document, target);
+            let nearby = into_own_bundle(item, document, target).map(Self::Nearby);
+            return nearby.or(is_anchored.then_some(Self::Anchored));
         }
         if let Some(file) = lookalike::respelled(item, document, target) {
             return Some(Self::Nearby(file));
@@ -34,53 +41,43 @@ impl Proof {
         if is_made_from_template(item, document, target) {
             return None;
         }
-        let is_anchored = is_anchored(item, target) || leads_into_skill(item, document, target);
-        let nearby = nearby(item, document, target, is_anchored);
-        nearby
-            .map(Self::Nearby)
-            .or(is_anchored.then_some(Self::Anchored))
+        let is_anchored = is_anchored(item, document, target);
+        if let Some(file) = nearby(item, document, target, is_anchored) {
+            return Some(Self::Nearby(file));
+        }
+        if is_anchored {
+            return Some(Self::Anchored);
+        }
+        shortened_script(item, document, target).map(Self::Shortened)
     }
 }
 
-/// A project's own item speaks of that project. One that is shipped speaks of its user's, so only
-/// what is shipped with it counts.
-pub fn in_history(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Proof> {
-    target.starts(item, document).into_iter().find_map(|start| {
-        let path = paths::join(&start, Path::new(target.path));
-        let counts = target.base.is_some()
-            || item.location.project().is_some()
-            || is_shipped_with(item, &start, &path, target);
-        let may_have_moved = counts || is_among_plugins(item, target);
-        let gone = item.workspace.gone(may_have_moved.then_some(&path)?)?;
-        (counts || gone.now_at.is_some()).then_some(Proof::Gone { gone, start })
-    })
+/// The skill's own file that the path misses. That counts even in a reference with the name of a
+/// sample, such as `examples.md`.
+pub fn into_own_bundle(
+    item: &Item<'_>,
+    document: &Document,
+    target: &Target<'_>,
+) -> Option<PathBuf> {
+    if !document.path.starts_with("references") || path_refs::is_copied(document) {
+        return None;
+    }
+    let respelled = || lookalike::respelled(item, document, target);
+    lookalike::by_a_wrong_way(item, document, target)
+        .or_else(respelled)
+        .filter(|file| file.starts_with(item.folder()) && lookalike::has_rare_name(file))
 }
 
-/// From the top of a plugin, `docs/plan.md` is as likely the user's.
-fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'_>) -> bool {
-    let Some(plugin) = item.location.plugin() else {
-        return path.starts_with(item.location.namespace())
-            && start != item.location.namespace()
-            && target.first_folder().is_some()
-            || path.starts_with(item.folder());
-    };
-    let is_in_own_folder = start != plugin.root && start.starts_with(&plugin.root);
-    let is_a_neighbours = path.strip_prefix(&plugin.bounds).is_ok_and(|inside| {
-        inside
-            .iter()
-            .skip(1)
-            .any(|name| claude_code::PROMPT_FOLDERS.iter().any(|part| name == *part))
-    });
-    (path.starts_with(&plugin.root) || is_a_neighbours)
-        && (is_in_own_folder || !target.is_of_any_project())
-}
-
-/// Whether the path starts at the top of the repository, and leads into a plugin beside this one.
-fn is_among_plugins(item: &Item<'_>, target: &Target<'_>) -> bool {
-    let shelf = item.location.plugin_root().and_then(Path::parent);
-    shelf.zip(item.checkout()).is_some_and(|(shelf, top)| {
-        shelf != top && shelf.ends_with("plugins") && top.join(target.path).starts_with(shelf)
-    })
+/// The likeliest script that has the path's rare name.
+fn shortened_script(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
+    let is_telling =
+        scripts::may_be_script(target.path) && lookalike::has_rare_name(Path::new(target.path));
+    let is_installed = item.location.project().is_none()
+        && target
+            .first_folder()
+            .is_some_and(|first| first.starts_with('.'));
+    (is_telling && !is_installed && item.is_body(document))
+        .then(|| lookalike::namesakes(item, target).pop())?
 }
 
 /// Whether the skill carries a template for the file, so that the path is where its copy goes.
@@ -105,7 +102,9 @@ fn nearby(
     {
         return Some(item.folder().join(file));
     }
-    if let Some(file) = by_a_wrong_way(item, document, target) {
+    // Code climbs from wherever it will run.
+    let may_be_codes = target.path.starts_with("../") && !target.is_page_or_script();
+    if !may_be_codes && let Some(file) = lookalike::by_a_wrong_way(item, document, target) {
         return Some(file);
     }
     let location = item.location;
@@ -126,20 +125,6 @@ fn nearby(
         [only] if is_anchored || (is_specific && is_near(only)) => Some(only.clone()),
         _ => None,
     }
-}
-
-/// The bundled file that the path ends in, with the name of its skill, after folders that are not
-/// here. `skills/NAME/` alone may be right once the skill is installed.
-fn by_a_wrong_way(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
-    let (before, after) = target.path.split_once("/skills/")?;
-    let (name, inside) = after.split_once('/')?;
-    let file = item.folder().with_file_name(name).join(inside);
-    let is_itself = file == item.folder().join(&document.path);
-    (item.location.is_skill()
-        && !before.starts_with('.')
-        && !is_itself
-        && item.workspace.is_file(&file))
-    .then_some(file)
 }
 
 /// A command or a subagent has no bundle. It may name a file as if it had: a skill's reference or
@@ -168,83 +153,4 @@ pub fn in_bundle_of_another(item: &Item<'_>, top: &Path, target: &Target<'_>) ->
             && lookalike::holding_skill(item, file).is_some()
             && !lookalike::is_a_spare(item, target, file)
     })
-}
-
-/// Whether the path leads to a page or a script by way of a skill that is here.
-fn leads_into_skill(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
-    let path = Path::new(target.path);
-    if !is_markdown(path) && !scripts::may_be_script(target.path) {
-        return false;
-    }
-    // A skill may have the name of a folder that it makes, such as `plan`.
-    let is_told_apart = |way: &&Path| {
-        way.parent().is_some_and(|above| above.ends_with("skills"))
-            || path
-                .strip_prefix(way)
-                .is_ok_and(|rest| rest.starts_with("references"))
-    };
-    let ways = path
-        .ancestors()
-        .skip(1)
-        .filter(|way| way.file_name().is_some());
-    ways.filter(is_told_apart).any(|way| {
-        let starts = target.starts(item, document);
-        starts
-            .iter()
-            .any(|start| item.workspace.is_file(&start.join(way).join(BODY)))
-    })
-}
-
-/// Whether the path starts at a variable, in the skill's own folders or in an agent's, or spells
-/// out the way to its own plugin.
-fn is_anchored(item: &Item<'_>, target: &Target<'_>) -> bool {
-    let path = Path::new(target.path);
-    let is_page_or_script = is_markdown(path) || scripts::may_be_script(target.path);
-    if let Some(base) = &target.base {
-        // What else lies in a project may be made as the skill runs.
-        let is_shipped = Some(base.as_path()) != item.location.project();
-        return is_page_or_script || (is_shipped && path.extension().is_some());
-    }
-    let (Some(first), Some(_)) = (target.first_folder(), path.extension()) else {
-        return false;
-    };
-    let is_skill = item.location.is_skill();
-    if let Some((plugin, top)) = item.location.plugin_root().zip(item.checkout())
-        && plugin.iter().count() > top.iter().count() + 1
-        && top.join(path).starts_with(plugin)
-    {
-        return true;
-    }
-    if is_among_plugins(item, target) && target.path.contains("/skills/") {
-        return true;
-    }
-    match first {
-        claude_code::FOLDER => {
-            item.location.project().is_some()
-                && is_page_or_script
-                && ["/skills/", "/agents/", "/commands/"]
-                    .iter()
-                    .any(|part| target.path.starts_with(&format!("{first}{part}")))
-        }
-        ".." => {
-            is_skill
-                && is_markdown(path)
-                && paths::join(item.folder(), path).starts_with(
-                    item.location
-                        .plugin_root()
-                        .unwrap_or(item.location.namespace()),
-                )
-        }
-        "references" | "assets" => is_skill,
-        _ => {
-            let is_own_kind = target.starts_in_usual_folder()
-                || (is_markdown(path) && !words::PROJECT_FOLDERS.contains(&first));
-            is_skill
-                && is_own_kind
-                && !first.starts_with('.')
-                && item.folders.holds(item.folder(), first)
-                // The user's project may have such a folder too, for other sorts of file.
-                && (first != "scripts" || scripts::may_be_script(target.path))
-        }
-    }
 }

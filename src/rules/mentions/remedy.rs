@@ -223,8 +223,14 @@ pub fn path_to(
     let is_respelled = lookalike::respelled(item, document, target).as_deref() == Some(file);
     let start = match (&target.base, inside) {
         (Some(base), _) => base.clone(),
+        // A file that is linked from elsewhere is written where it really lies.
         _ if target.path.starts_with("../") => {
-            item.folder().join(&document.path).with_file_name("")
+            let page = item.folder().join(&document.path);
+            let real = item
+                .workspace
+                .real_path(&page)
+                .filter(|_| location.file_is_link);
+            real.unwrap_or(page).with_file_name("")
         }
         _ if is_respelled => file.ancestors().nth(target.names().len())?.to_owned(),
         // One that spelled out the way to the skill was not meant to start in it.
@@ -262,7 +268,7 @@ fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String
             _ => ("skill", item.folder()),
         };
     let remedy = match proof {
-        Proof::Nearby(file) => {
+        Proof::Nearby(file) | Proof::Shortened(file) => {
             let (owner, top) = owner_of(location.is_skill() && file.starts_with(item.folder()));
             format!(
                 "The {owner} has {}: point at that, or add the file.",

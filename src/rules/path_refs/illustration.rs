@@ -39,7 +39,10 @@ fn is_stand_in_name(name: &str) -> bool {
 
 /// In such a skill, the variable for a plugin's root means the plugin that its user is writing.
 pub fn teaches_plugins(item: &Item<'_>) -> bool {
-    english::has_stem(item.field("description").unwrap_or_default(), &["plugin"])
+    english::has(
+        item.field("description").unwrap_or_default(),
+        words::ABOUT_PLUGINS,
+    )
 }
 
 /// In such a skill, a path that is only named may be in the skill that its user is writing.

@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::{NAMESAKES_SEARCHED, Target, is_project_document};
+use super::{NAMESAKES_SEARCHED, Target, is_material, is_project_document};
 use crate::fs::paths;
+use crate::rules::scripts::may_be_script;
 use crate::syntax::{Document, english};
 use crate::words;
 use crate::workspace::{BODY, Item};
@@ -21,11 +22,12 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
     let shared = shared_names(&best, &names);
     let is_alone = files
         .last()
-        .is_none_or(|second| shared_names(second, &names) < shared);
+        .is_none_or(|second| likeness(item, target, second) < likeness(item, target, &best));
     let is_bundled = item.location.is_skill() && best.starts_with(item.folder());
     let needed = match is_bundled {
         _ if has_rare_name(&best) && !may_be_the_projects(item, target) => 1,
         true => names.len().min(2),
+        false if is_in_parallel_folder(item, &best, &names) => 2,
         false => names.len().clamp(2, 3),
     };
     // A page that names its own namesake is giving its source.
@@ -40,6 +42,43 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
         || (is_a_siblings && !target.starts_in_usual_folder() && shared + 1 >= names.len())
         || is_in_unnamed_skill(item, target, &best);
     (is_alone && shared >= needed && !is_another).then_some(best)
+}
+
+/// The only match, if the path ends in enough of it after folders that do not lead there. One that
+/// only leaves folders out is an abbreviation.
+pub fn by_a_wrong_way(
+    item: &Item<'_>,
+    document: &Document,
+    target: &Target<'_>,
+) -> Option<PathBuf> {
+    let (names, climbs) = (target.names(), target.first_folder()? == "..");
+    let folder = Path::new(target.path).parent()?;
+    let is_on_the_way = |start: &PathBuf| item.workspace.is_folder(&paths::join(start, folder));
+    // The index is asked first, since few dead paths have a match.
+    let file = (names.len() > 1).then(|| only_match(item, document, target))??;
+    let shared = shared_names(&file, &names);
+    let is_wrong = match climbs {
+        // A command may climb out of the project that it runs in, and into a clone beside that.
+        true => shared == names.len() || !may_be_script(target.path),
+        false => shared < names.len() && !may_start_elsewhere(item, target, shared),
+    };
+    let is_telling = shared + usize::from(has_rare_name(&file)) >= 3;
+    (is_wrong && is_telling && !target.starts(item, document).iter().any(is_on_the_way))
+        .then_some(file)
+}
+
+/// Whether what comes before the `shared` names may be right: where the skill is installed, a
+/// placeholder for its folder, or another skill that is given a copy.
+fn may_start_elsewhere(item: &Item<'_>, target: &Target<'_>, shared: usize) -> bool {
+    let (names, first) = (target.names(), target.first_folder().unwrap_or_default());
+    let is_a_skill = |name: &&OsStr| item.names().sibling(&paths::show(name)).is_some();
+    let is_an_install = (first.starts_with('.') && item.location.project().is_none())
+        || (first == "skills" && names.get(1).is_some_and(is_a_skill));
+    let is_placeholder = first == first.to_uppercase() || english::has(first, words::ANY_FOLDER);
+    let is_a_copy = shared == 2 && is_material(target.path);
+    // Claude Code's own variable has lost its `$`.
+    let is_one_name = shared + 1 == names.len() && !first.starts_with("CLAUDE_");
+    is_an_install || (is_one_name && (is_placeholder || is_a_copy))
 }
 
 /// Whether a project may have its own file at the path, such as a copy of a skill's script.
@@ -68,7 +107,7 @@ pub fn respelled(item: &Item<'_>, document: &Document, target: &Target<'_>) -> O
 }
 
 /// The files with the path's last name, the most alike last.
-fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
+pub fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
     let (location, names) = (item.location, target.names());
     let Some(&name) = names.last() else {
         return Vec::new();
@@ -103,9 +142,37 @@ fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
     if location.is_command() && files.iter().any(is_in_twin) {
         files.retain(is_in_twin);
     }
-    files.sort_by_cached_key(|file| (shared_names(file, &names), file.clone()));
+    files.sort_by_cached_key(|file| (likeness(item, target, file), file.clone()));
     files.dedup();
     files
+}
+
+/// The names that a `file` shares with the path. Of two that share as many, the skill's own is more
+/// alike unless the path climbs, and then the one in another agent's folder.
+fn likeness(item: &Item<'_>, target: &Target<'_>, file: &Path) -> (usize, bool, bool) {
+    let names = target.names();
+    let is_own = item.location.is_skill()
+        && file.starts_with(item.folder())
+        && !target.path.starts_with("../");
+    let is_parallel = is_in_parallel_folder(item, file, &names);
+    (shared_names(file, &names), is_own, is_parallel)
+}
+
+/// Whether the `file` is at the path's place in another of the project's hidden folders. A skill
+/// that was converted for another agent often has `.claude` rewritten in it.
+fn is_in_parallel_folder(item: &Item<'_>, file: &Path, names: &[&OsStr]) -> bool {
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let inside = item
+        .location
+        .project()
+        .and_then(|top| file.strip_prefix(top).ok());
+    let own: Vec<&OsStr> = inside.into_iter().flatten().collect();
+    match (&own[..], names) {
+        ([own_first, own_rest @ ..], [first, rest @ ..]) => {
+            is_hidden(own_first) && is_hidden(first) && rest.len() > 1 && own_rest == rest
+        }
+        _ => false,
+    }
 }
 
 /// How many of its last `names` the `file` ends in.
@@ -130,11 +197,16 @@ pub fn is_a_spare(item: &Item<'_>, target: &Target<'_>, file: &Path) -> bool {
     let is_of_a_skill = target.base.is_some()
         || (matches!(target.first_folder(), Some(".." | "references" | "assets"))
             && !is_any_projects);
+    let names_a_sample = english::has_stem(
+        target.first_folder().unwrap_or_default(),
+        words::SAMPLE_STEMS,
+    );
     let mut added = from_here.iter().filter(|folder| !names.contains(folder));
     added.any(|folder| {
         let folder = paths::show(folder);
         let is_sample = folder == "assets" || english::has_stem(&folder, words::SAMPLE_STEMS);
-        english::has(&folder, words::BACKUP_FOLDERS) || (is_sample && !is_of_a_skill)
+        english::has(&folder, words::BACKUP_FOLDERS)
+            || (is_sample && !is_of_a_skill && !names_a_sample)
     })
 }
 

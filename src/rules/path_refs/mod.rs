@@ -17,7 +17,7 @@ use crate::format::clip;
 use crate::fs::paths;
 use crate::syntax::{Document, english};
 use crate::words;
-use crate::workspace::{Item, Lookup};
+use crate::workspace::{Item, Lookup, is_markdown};
 
 /// How many characters of a path a message shows.
 pub const PATH_SHOWN: usize = 120;
@@ -129,6 +129,10 @@ impl<'a> Target<'a> {
         self.first_folder().is_none_or(|first| {
             first.starts_with('.') && first != ".." || words::PROJECT_FOLDERS.contains(&first)
         })
+    }
+
+    pub fn is_page_or_script(&self) -> bool {
+        is_markdown(Path::new(self.path)) || super::scripts::may_be_script(self.path)
     }
 
     pub fn starts_in_usual_folder(&self) -> bool {
