@@ -24,12 +24,15 @@ pub struct WatchedItem {
     /// item that cannot be checked alone.
     summary: Option<String>,
     /// The body as each link to the skill reaches it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<PathBuf>,
     /// Its own files and folders, from its `path`.
     files: Stamps,
     /// What a check may read outside it.
+    #[serde(default, skip_serializing_if = "Stamps::is_empty")]
     read: Stamps,
     /// What else it names outside itself, by [`Stamp::of_presence`].
+    #[serde(default, skip_serializing_if = "Stamps::is_empty")]
     looked_for: Stamps,
 }
 
@@ -49,6 +52,10 @@ impl Stamps {
             }
         }
         Self(lines, digests)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.1.is_empty()
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {

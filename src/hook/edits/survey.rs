@@ -58,6 +58,7 @@ impl Survey {
         root: &Path,
         skills: &[&WatchedItem],
     ) -> Option<(Self, Vec<WatchedItem>)> {
+        super::join_the_pool();
         let mut bodies = Vec::new();
         for skill in skills {
             bodies.extend(skill.bodies()?);

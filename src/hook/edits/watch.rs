@@ -162,6 +162,7 @@ impl Watch {
         if action.file().is_some() || all.len() < ITEMS_PER_THREAD {
             all.filter(is_stale).collect()
         } else {
+            super::join_the_pool();
             all.into_par_iter().filter(is_stale).collect()
         }
     }
