@@ -418,3 +418,53 @@ fn an_example_in_another_language_is_not_reported() {
     }
     assert_silent("文件名例如是`references/plan.md`。", &page);
 }
+
+#[test]
+fn a_namesake_in_a_place_that_the_path_rules_out_is_not_written() {
+    let page = ["more/ship/references/log-book.md", "more/ship/SKILL.md"];
+    assert_left(
+        SHIPPED,
+        "Read [it](../sort-logs/references/log-book.md).",
+        &page,
+    );
+    assert_left(
+        SHIPPED,
+        "Read [it](../../docs/log-book.md).",
+        &["guides/log-book.md"],
+    );
+
+    let project = plugin(
+        SHIPPED,
+        "Read `references/steps.md`.",
+        &["../other/references/log-book.md"],
+    );
+    project.commit(&[(
+        "kit/skills/tidy/references/steps.md",
+        "Read [it](../../../references/log-book.md).",
+    )]);
+    project
+        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
+        .exits(2);
+    assert_eq!(project.git(&["status", "--short"]).trim(), "");
+}
+
+#[test]
+fn a_skill_that_is_installed_alone_is_not_sent_to_anothers_file() {
+    let project = Project::new();
+    project.commit(&[
+        (
+            "skills/tidy/SKILL.md",
+            &skill("tidy", "Read [it](references/log-book.md)."),
+        ),
+        ("skills/pack/SKILL.md", &skill("pack", "Pack.")),
+        ("skills/pack/references/log-book.md", "Sort."),
+    ]);
+    project.run(&["lint", "--fix", "--unsafe-fixes"]).exits(2);
+    assert_eq!(project.git(&["status", "--short"]).trim(), "");
+}
+
+#[test]
+fn the_label_of_a_link_that_works_is_no_path_to_follow() {
+    let text = "Read [`skills/pack/references/log-book.md §6`](../pack/references/log-book.md).";
+    assert_silent(text, &["skills/pack/references/log-book.md"]);
+}

@@ -159,7 +159,7 @@ fn a_removed_or_renamed_name_is_stale() {
             "commands/sweep-logs.md",
             "`/sweep-logs` helps.",
             "commands/clear.md",
-            "Write `clear`.",
+            "Write `kit:clear`.",
         ),
         (
             "skills/pack/SKILL.md",
@@ -478,4 +478,16 @@ fn no_commit_is_read_where_no_reference_is_dead() {
     let record = project.record(&["lint"]);
     assert_eq!(items(&record["findings"]).len(), 1, "{record}");
     assert_lacks(&record["unmeasured"].to_string(), "was once here");
+}
+
+#[test]
+fn a_file_that_left_the_shipped_skills_is_not_followed() {
+    let project = Project::new();
+    let old = "skills/tidy/scripts/sort.js";
+    project.commit(&[
+        (SHIPPED, &skill("tidy", "Run `node scripts/sort.js`.")),
+        (old, &code("sort")),
+    ]);
+    commit_move(&project, old, "shared/scripts/sort.js");
+    assert_eq!(only_finding(&project)["changes"], Value::Null);
 }

@@ -49,7 +49,15 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
         return None;
     }
     let (when, prefix) = (gone.when(), written.strip_suffix(name).unwrap_or_default());
-    let new = renamed_to(item, kind, name).map(|new| format!("{prefix}{new}"));
+    let new = renamed_to(item, kind, name).map(|new| match item.location.plugin() {
+        // One word alone may reach a command of Claude Code's own, as `/review` does.
+        Some(plugin)
+            if prefix.is_empty() && call.form == CallForm::Slash && !new.contains(['-', ':']) =>
+        {
+            format!("{}:{new}", plugin.name)
+        }
+        _ => format!("{prefix}{new}"),
+    });
     let (fate, remedy) = match gone.now_at.as_ref().zip(successor) {
         Some((file, successor)) if file.starts_with(owner) => {
             let new = new.clone().unwrap_or(format!("{prefix}{successor}"));

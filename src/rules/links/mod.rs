@@ -341,7 +341,12 @@ fn path_to_sibling(item: &Item<'_>, document: &Document, target: &Target<'_>) ->
             .folders
             .holds(&location.folder, &format!("../{name}/{file}"));
     if is_siblings {
-        Some(format!("{up}{name}/{file}"))
+        let slash = if file != BODY && target.path.ends_with('/') {
+            "/"
+        } else {
+            ""
+        };
+        Some(format!("{up}{name}/{file}{slash}"))
     } else {
         None
     }

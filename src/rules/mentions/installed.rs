@@ -10,6 +10,7 @@ use crate::fs::{FileKind, paths};
 use crate::rules::path_refs::{self, PATH_SHOWN, Target};
 use crate::rules::prelude::*;
 use crate::rules::scripts;
+use crate::syntax::text;
 use crate::workspace::{Item, Lookup, is_markdown};
 
 /// How far above a path its first choice may stand, in bytes.
@@ -261,7 +262,7 @@ fn writes_into(body: &Document, folder: &str) -> bool {
 
 /// Whether the agent is to open the file, and not to write it or to take it for an example.
 fn is_followed(body: &Document, span: &Span) -> bool {
-    let is_link = body.markdown().in_link(span.start) && !body.text[span.end..].starts_with("`]");
+    let is_link = body.markdown().in_link(span.start) && !is_in_label(body, span);
     (is_link || is_instruction(body, span))
         && !cues::is_disowned(body, span)
         && !path_refs::is_illustration(body, span)
@@ -274,6 +275,13 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !cues::is_printed_result(body, span)
         && !(cues::is_probed(body, span) && body.slice(span).contains("../"))
         && !english::has(cues::block_around(body, span), &["cd", "git clone"])
+}
+
+/// Whether a link's destination is still to come after `span`.
+fn is_in_label(body: &Document, span: &Span) -> bool {
+    let line = text::line_around(&body.text, span, COMMAND_REACH);
+    let after = body.text[span.end..line.end].split(['[', ')']).next();
+    after.is_some_and(|after| after.contains(']'))
 }
 
 /// Whether the lines just above give the same path from a variable, so that this one is for an

@@ -77,7 +77,7 @@ fn shortened_script(item: &Item<'_>, document: &Document, target: &Target<'_>) -
             .first_folder()
             .is_some_and(|first| first.starts_with('.'));
     (is_telling && !is_installed && item.is_body(document))
-        .then(|| lookalike::namesakes(item, target).pop())?
+        .then(|| lookalike::namesakes(item, document, target).pop())?
 }
 
 /// Whether the skill carries a template for the file, so that the path is where its copy goes.

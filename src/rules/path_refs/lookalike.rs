@@ -17,7 +17,7 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
         return Some(file);
     }
     let names = target.names();
-    let mut files = namesakes(item, target);
+    let mut files = namesakes(item, document, target);
     let best = files.pop()?;
     let shared = shared_names(&best, &names);
     let is_alone = files
@@ -85,7 +85,10 @@ fn may_start_elsewhere(item: &Item<'_>, target: &Target<'_>, shared: usize) -> b
 fn may_be_the_projects(item: &Item<'_>, target: &Target<'_>) -> bool {
     let is_copied_script = target.first_folder() == Some("scripts") && target.names().len() > 2;
     let is_the_bundles = target.first_folder().is_none() && item.location.is_skill();
-    target.base.is_none() && !is_the_bundles && (is_copied_script || target.is_of_any_project())
+    let climbs_into_docs = target.path.trim_start_matches("../").starts_with("docs/");
+    target.base.is_none()
+        && !is_the_bundles
+        && (is_copied_script || climbs_into_docs || target.is_of_any_project())
 }
 
 /// The file that differs from the path only in letter case, in the marks between words, or in a
@@ -107,7 +110,7 @@ pub fn respelled(item: &Item<'_>, document: &Document, target: &Target<'_>) -> O
 }
 
 /// The files with the path's last name, the most alike last.
-pub fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
+pub fn namesakes(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Vec<PathBuf> {
     let (location, names) = (item.location, target.names());
     let Some(&name) = names.last() else {
         return Vec::new();
@@ -119,7 +122,8 @@ pub fn namesakes(item: &Item<'_>, target: &Target<'_>) -> Vec<PathBuf> {
     let is_whole = |file: &PathBuf| shared_names(file, &names) == names.len();
     let top = location.project().or(location.plugin_root());
     // A path that climbs out of a plugin, or of a skill that is in none, is into its repository.
-    let reached = paths::join(item.folder(), Path::new(target.path));
+    let beside = item.folder().join(&document.path).with_file_name("");
+    let reached = paths::join(&beside, Path::new(target.path));
     let leaves = climbs && top.is_none_or(|top| !reached.starts_with(top));
     let is_from_top = |top: &&Path| {
         target
@@ -219,8 +223,13 @@ fn is_in_unnamed_skill(item: &Item<'_>, target: &Target<'_>, file: &Path) -> boo
     let names = target.names();
     let shared = shared_names(file, &names);
     let is_named = skill.file_name().is_some_and(|name| names.contains(&name));
-    let is_sure = shared + usize::from(has_rare_name(file)) >= 3 && names.len() > shared;
+    // Only a skill beside this one can be the `pack` of `pack/references/log-book.md`, renamed.
+    let names_its_skill = is_material(target.path) && skill.parent() != item.folder().parent();
+    let is_sure =
+        shared + usize::from(has_rare_name(file) && !names_its_skill) >= 3 && names.len() > shared;
+    // A skill that is in no plugin or project is installed alone.
     let is_borrowed = shared == names.len()
+        && item.location.root.is_some()
         && has_rare_name(file)
         && skill.file_name() != item.folder().file_name()
         && target

@@ -29,8 +29,8 @@ pub fn new_path(written: &str, target: &Target<'_>, file: &Path, start: &Path) -
     format!("{opening}{dot}{path}{slash}")
 }
 
-/// Whether the item's mentions of `old` may follow it to `new`. What was put away, or has left the
-/// plugin, is more likely not to be named any more.
+/// Whether the item's mentions of `old` may follow it to `new`. What was put away, or has left what
+/// is shipped, is more likely not to be named any more.
 pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
     let retired = |path: &Path| {
         let folders = path.iter().rev().skip(1).map(paths::show);
@@ -43,11 +43,13 @@ pub fn may_follow(item: &Item<'_>, old: &Path, new: &Path) -> bool {
     // Another file has taken its name in the new folder, and may as well be meant.
     let heir = new.with_file_name(old.file_name().unwrap_or_default());
     let has_rival = heir != new && item.workspace.is_file(&heir);
-    let plugin = item.location.plugin_root();
+    let location = item.location;
+    let own_skills = Some(location.namespace()).filter(|_| location.root.is_none());
+    let shipped = location.plugin_root().or(own_skills);
     !is_retired
         && !has_rival
         && !is_now_a_source(old, new)
-        && plugin.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
+        && shipped.is_none_or(|top| new.starts_with(top) || !old.starts_with(top))
 }
 
 /// Whether the file has become the source from which one of the old name is made: a template, or
@@ -68,7 +70,7 @@ pub fn is_safe_to_write(path: &str) -> bool {
 
 /// The edits that put `new` for `old` in each of the `spans`.
 pub fn in_mentions(document: &Document, spans: &[&Span], old: &str, new: &str) -> Vec<Edit> {
-    let spans = spans.iter().filter(|_| is_safe_to_write(new));
+    let spans = spans.iter().filter(|_| new != old && is_safe_to_write(new));
     spans
         .filter_map(|span| Edit::within(&document.text, span, old, new))
         .collect()
