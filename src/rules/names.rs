@@ -6,6 +6,7 @@ use crate::agent::names::normalize;
 use crate::agent::specification::RESERVED_WORDS;
 use crate::agent::{AGENTS, LOSES, NameFormat};
 use crate::fs::paths;
+use crate::resolve::Fate;
 use crate::workspace::Item;
 
 pub static NAME_MISSING: Rule = Rule {
@@ -276,7 +277,7 @@ fn collision(cx: &Context<'_>) -> Vec<Hit> {
             hit.so(cx.agent, "reaches only one of them by that name")
         }];
     }
-    if !cx.agent.layout.has_commands {
+    if !cx.agent.layout.has_commands || matches!(cx.fate, Fate::NotLoaded(_)) {
         return Vec::new();
     }
     let Some(command) = command_of_same_name(cx.item) else {

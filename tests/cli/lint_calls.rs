@@ -205,3 +205,31 @@ fn a_built_in_is_hidden_only_outside_a_plugin_and_may_be_called() {
     project.write("skills/code-reviewer/SKILL.md", skill("code-reviewer", ""));
     assert_eq!(project.rules(&[]), NONE);
 }
+
+#[test]
+fn a_plugins_command_answers_to_its_name_too() {
+    for (name, rules) in [
+        ("kit:sweep", &[][..]),
+        ("sweep", &[]),
+        ("pack", &["call-broken"]),
+    ] {
+        let project = Project::with(&[
+            (".claude-plugin/plugin.json", r#"{"name": "kit"}"#),
+            (
+                "skills/tidy/SKILL.md",
+                &skill("tidy", "Then run `/kit:sweep`."),
+            ),
+            ("commands/go.md", &skill(name, "Go.")),
+        ]);
+        assert_eq!(project.rules(&[]), rules, "{name}");
+    }
+}
+
+#[test]
+fn a_skill_that_is_not_loaded_takes_no_commands_place() {
+    let project = Project::with(&[
+        (".claude/skills/core/tidy/SKILL.md", &skill("tidy", "Tidy.")),
+        (".claude/commands/tidy.md", "Sort the logs."),
+    ]);
+    assert_eq!(project.rules(&[]), ["skill-too-deep"]);
+}

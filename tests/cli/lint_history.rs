@@ -491,3 +491,21 @@ fn a_file_that_left_the_shipped_skills_is_not_followed() {
     commit_move(&project, old, "shared/scripts/sort.js");
     assert_eq!(only_finding(&project)["changes"], Value::Null);
 }
+
+#[test]
+fn a_sample_among_made_up_files_and_a_drawn_box_name_nothing_of_the_project() {
+    let title = |path: &str| format!("```tsx\n// {path}\n```\n");
+    for (text, rules) in [
+        (title("app/page.tsx"), &["path-missing"][..]),
+        (title("app/page.tsx") + &title("app/blog/page.tsx"), &[]),
+        ("```\n│ Found app/page.tsx │\n```".to_owned(), &[]),
+    ] {
+        let project = Project::new();
+        project.commit(&[
+            (TIDY, &skill("tidy", &text)),
+            ("app/page.tsx", &code("page")),
+        ]);
+        commit_removal(&project, "app/page.tsx");
+        assert_eq!(project.rules(&[]), rules, "{text}");
+    }
+}

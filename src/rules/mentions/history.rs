@@ -12,6 +12,9 @@ use crate::rules::path_refs::{self, Target};
 use crate::syntax::{Document, Span, english};
 use crate::workspace::{Gone, Item};
 
+/// How many paths in a page's samples are looked up, to tell whose they are.
+const SAMPLES_COUNTED: usize = 40;
+
 /// A project's own item speaks of that project. One that is shipped speaks of its user's, so only
 /// what is shipped with it counts.
 pub fn in_history(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Proof> {
@@ -72,6 +75,7 @@ pub fn is_stale(
     // An example can follow a file that moved, and needs none that is gone.
     let is_example = gone.now_at.is_none()
         && (path_refs::is_illustration(document, span)
+            || cues::is_drawn(document, span)
             || matches!(language, Some("md" | "markdown" | "json")));
     // Each plugin of a marketplace has that path.
     let is_any_plugins = target.first_folder() == Some(MANIFEST_FOLDER)
@@ -89,8 +93,28 @@ pub fn is_stale(
         && !is_taught
         && !is_any_plugins
         && !is_example
+        && !(item.location.project() == Some(start) && is_among_made_up_files(item, document, span))
         && !cues::is_quoted(document, span)
         && !names_new_place(document, span, target, gone, start)
+}
+
+/// Whether the path is in a sample of code, and most others in the page's samples were never here.
+/// Such a page teaches a framework, whose usual file names the project once shared.
+fn is_among_made_up_files(item: &Item<'_>, document: &Document, span: &Span) -> bool {
+    if !cues::is_in_other_code(document, span) {
+        return false;
+    }
+    let in_code = document.paths_with_folder().filter(|other| {
+        let written = document.slice(other);
+        cues::is_in_other_code(document, other)
+            && path_refs::may_name_a_file(written)
+            && !written.starts_with('.')
+    });
+    let targets = in_code.filter_map(|other| Target::of(item, document.slice(&other)));
+    let (known, made_up): (Vec<_>, Vec<_>) = targets
+        .take(SAMPLES_COUNTED)
+        .partition(|other| other.is_elsewhere(item) || in_history(item, document, other).is_some());
+    made_up.len() >= known.len()
 }
 
 /// Whether the line is about the move itself, or the text says which folder the path starts in.

@@ -30,6 +30,7 @@ pub fn is_stand_in(path: &str) -> bool {
 fn is_stand_in_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
     words::STAND_IN_NAMES.contains(&stem)
+        || words::STAND_IN_NAMES.contains(&name)
         || stem.ends_with("-name")
         || stem.ends_with("_name")
         || words::STAND_IN_PREFIXES

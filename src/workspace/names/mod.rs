@@ -238,10 +238,13 @@ impl Names {
 
     pub fn has_skill_or_command(&self, name: &str) -> bool {
         let taken = self.taken.get_or_init(|| {
+            // A plugin's command answers to its `name` too, and a project's does not.
+            let commands = self.commands().iter().filter(|_| self.plugin().is_some());
             let declared = self
                 .skills()
                 .iter()
-                .filter_map(|skill| declared_name(&*self.files, &skill.file));
+                .chain(commands)
+                .filter_map(|named| declared_name(&*self.files, &named.file));
             let placed = self
                 .skills()
                 .iter()
