@@ -6,7 +6,7 @@ use crate::agent::{self, Agent, SHARED_FOLDER, claude_code, codex, other_plugins
 use crate::check::Profile;
 use crate::fs::{Files, paths};
 use crate::rules::profiles;
-use crate::workspace::{Form, Item, Kind, Location, SkillRoot};
+use crate::workspace::{BODY, Form, Item, Kind, Location, SkillRoot};
 
 /// One agent's view of a skill.
 pub struct View<'a> {
@@ -135,13 +135,17 @@ impl<'a> View<'a> {
 }
 
 /// Whether a skill that only a plugin's manifest for Codex reaches is meant for Codex alone: it is
-/// in a dot-folder, or Claude Code has a command or a subagent in its place.
+/// in a dot-folder, or Claude Code has a skill, a command or a subagent in its place.
 fn is_copy_for_codex(files: &dyn Files, root: &SkillRoot, folder: &Path) -> bool {
     let inside = folder.strip_prefix(root.owner()).unwrap_or(folder);
     let twin = format!("{}.md", paths::last_name(folder));
     let has_twin = |kind: &str| files.is_file(&root.owner().join(kind).join(&twin));
+    let has_own_skill = || files.is_file(&root.folder.join(paths::last_name(folder)).join(BODY));
     !root.reaches(folder)
-        && (inside.to_string_lossy().starts_with('.') || has_twin("commands") || has_twin("agents"))
+        && (inside.to_string_lossy().starts_with('.')
+            || has_twin("commands")
+            || has_twin("agents")
+            || has_own_skill())
 }
 
 /// The view that a skill's place calls for. A plugin has one for each manifest that takes it in.

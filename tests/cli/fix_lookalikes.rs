@@ -468,3 +468,35 @@ fn the_label_of_a_link_that_works_is_no_path_to_follow() {
     let text = "Read [`skills/pack/references/log-book.md §6`](../pack/references/log-book.md).";
     assert_silent(text, &["skills/pack/references/log-book.md"]);
 }
+
+#[test]
+fn a_file_that_is_written_for_the_user_is_not_the_plugins() {
+    let project = plugin(
+        SHIPPED,
+        "Check `memory/house-rules.md`.",
+        &["memory/house-rules.md"],
+    );
+    assert_eq!(project.rules(&[]), ["path-not-installed"]);
+    project.commit(&[(
+        COMMAND,
+        "---\ndescription: Sets up.\n---\nSave to `memory/house-rules.md`.",
+    )]);
+    assert_eq!(project.rules(&[]), NONE);
+
+    let text = "- `scripts/log_gate.py`: copy it from `gates/log_gate.py`.";
+    assert_silent(text, &["skills/tidy/gates/log_gate.py"]);
+}
+
+#[test]
+fn the_copy_of_a_skill_for_codex_gets_no_variable_of_claude_code() {
+    let text = "Read `kit/forms/task-form.md`.";
+    let project = plugin(SHIPPED, text, &["forms/task-form.md"]);
+    let copy = "kit/skills-codex/tidy/SKILL.md";
+    let manifest = r#"{"name": "kit", "skills": "./skills-codex/"}"#;
+    project.commit(&[
+        ("kit/.codex-plugin/plugin.json", manifest),
+        (copy, &skill("tidy", text)),
+    ]);
+    let record = project.record(&["lint", "--fix", "--unsafe-fixes"]);
+    assert_eq!(crate::support::items(&record["fixed"]), [SHIPPED]);
+}

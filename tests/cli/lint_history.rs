@@ -509,3 +509,15 @@ fn a_sample_among_made_up_files_and_a_drawn_box_name_nothing_of_the_project() {
         assert_eq!(project.rules(&[]), rules, "{text}");
     }
 }
+
+#[test]
+fn a_path_that_is_called_stale_is_not_rewritten() {
+    let project = Project::new();
+    let body = skill(
+        "tidy",
+        "Search the pages for a stale path (`src/limits.ts`).",
+    );
+    project.commit(&[(TIDY, &body), ("src/limits.ts", &code("limit"))]);
+    commit_move(&project, "src/limits.ts", "lib/limits.ts");
+    assert_eq!(only_finding(&project)["changes"], Value::Null);
+}

@@ -247,9 +247,31 @@ fn file_from_above(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<
     }
     let start = target.start_above(item)?;
     let file = paths::join(start, path);
-    let is_output = !file.starts_with(root) && writes_into(&item.body, first);
+    let is_output = || match file.starts_with(root) {
+        true => !spells_the_way && is_made_for_the_user(item, target.path),
+        false => writes_into(&item.body, first),
+    };
     // From between the skill and the plugin's top, the path is no better in the repository.
-    (root.starts_with(start) && !is_output).then_some(file)
+    (root.starts_with(start) && !is_output()).then_some(file)
+}
+
+/// Whether the item or one of its plugin's commands has a file written to the `path`. The plugin's
+/// own is then what it made for its repository.
+fn is_made_for_the_user(item: &Item<'_>, path: &str) -> bool {
+    let makes_it = |text: &Document| {
+        let mut mentions = text
+            .paths_with_folder()
+            .filter(|span| text.slice(span) == path);
+        mentions.any(|span| {
+            let leads_there =
+                english::has(&english::words_before(text, &span, 2), &["to", "create"]);
+            leads_there && cues::is_to_be_made(text, &span)
+        })
+    };
+    let names = item.names();
+    let mut commands = names.commands().iter();
+    makes_it(&item.body)
+        || commands.any(|command| makes_it(&item.workspace.document(&command.file)))
 }
 
 /// Whether the text has a file made in the `folder`. A repository that uses its own plugin has such

@@ -137,35 +137,16 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         Lookup::Missing => Remedy::of(item, document, written, &target, &proof),
         _ => Remedy::of_near_miss(written, &target, &lookup)?,
     };
-    // What may be an example, or a file of every plugin or project, is reported and not rewritten.
-    let is_doubtful = |span: &&Span| {
-        item.location.project().is_none()
-            && target.base.is_none()
-            && (path_refs::is_illustration(document, span) || cues::is_anothers(document, span))
+    let is_left = |span: &&Span| {
+        // A text that tries several spellings means each as it is.
+        (matches!(lookup, Lookup::OtherCase(_)) && cues::is_probed(document, span))
+            || may_be_meant_as_it_is(item, document, span, &target)
+            || (remedy.is_guess && is_too_unsure_to_guess(document, span, &remedy))
     };
-    // After a `cd`, only a path with a start of its own is sure to lead there.
-    let is_relative = remedy
-        .path
-        .as_ref()
-        .is_some_and(|new| !new.starts_with('$'));
-    let is_in_sample = |span: &&Span| {
-        let follows_cd = is_relative && english::has(cues::block_around(document, span), &["cd"]);
-        // In `old notes/plan.md`, it may be the end of a path with a space in it.
-        let may_be_an_end = cues::is_in_command(document, span)
-            && document.markdown().in_code_span(span.start)
-            && !scripts::may_be_script(path);
-        remedy.is_guess && (follows_cd || may_be_an_end || cues::is_in_other_code(document, span))
-    };
-    // A text that tries several spellings means each as it is.
-    let is_one_try =
-        |span: &&Span| matches!(lookup, Lookup::OtherCase(_)) && cues::is_probed(document, span);
-    let is_left = meant.iter().any(is_one_try)
-        || meant.iter().any(is_doubtful)
-        || meant.iter().any(is_in_sample);
-    let new = remedy.path.filter(|_| !is_left);
-    let edits = new
-        .iter()
-        .flat_map(|new| path_refs::in_mentions(document, &meant, written, new));
+    let new = remedy.path.as_ref().filter(|_| !meant.iter().any(is_left));
+    let edits = new.map_or_else(Vec::new, |new| {
+        path_refs::in_mentions(document, &meant, written, new)
+    });
     let was_removed = matches!(proof, Proof::Gone { .. }) && !has_moved;
     // Git keeps no folder, so one comes and goes with what is written to it.
     let is_folder = path.ends_with('/');
@@ -176,6 +157,36 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
         hit.unsafe_if(remedy.is_guess)
             .note_if(is_idle || cues::is_a_record(item, document)),
     )
+}
+
+/// What may be an example, a file of every plugin or project, or an old name that the text warns
+/// of, is reported and not rewritten.
+fn may_be_meant_as_it_is(
+    item: &Item<'_>,
+    document: &Document,
+    span: &Span,
+    target: &Target<'_>,
+) -> bool {
+    let is_shipped = item.location.project().is_none() && target.base.is_none();
+    (is_shipped
+        && (path_refs::is_illustration(document, span) || cues::is_anothers(document, span)))
+        || (english::has(english::sentence_before(document, span), words::OUT_OF_DATE)
+            && !cues::is_in_command(document, span))
+}
+
+/// Whether the place leaves too much open for a `remedy` that rests on a name alone.
+fn is_too_unsure_to_guess(document: &Document, span: &Span, remedy: &Remedy) -> bool {
+    // After a `cd`, only a path with a start of its own is sure to lead there.
+    let is_relative = remedy
+        .path
+        .as_ref()
+        .is_some_and(|new| !new.starts_with('$'));
+    let follows_cd = is_relative && english::has(cues::block_around(document, span), &["cd"]);
+    // In `old notes/plan.md`, it may be the end of a path with a space in it.
+    let may_be_an_end = cues::is_in_command(document, span)
+        && document.markdown().in_code_span(span.start)
+        && !remedy.path.as_deref().is_some_and(scripts::may_be_script);
+    follows_cd || may_be_an_end || cues::is_in_other_code(document, span)
 }
 
 /// Whether this mention is one that an agent would follow.

@@ -20,13 +20,13 @@ fn is_data_for_a_script(document: &Document, span: &Span) -> bool {
         && earlier.any(scripts::may_be_script)
 }
 
-/// Whether the line also links to a file of that name, so that the path is where a copy goes.
+/// Whether the line also links to a file of that name, or has one copied, so that the path is where a copy goes.
 pub fn is_beside_its_source(document: &Document, span: &Span, target: &Target<'_>) -> bool {
     let name = paths::last_name(Path::new(target.path));
     let line = english::line_of(document, span);
-    [format!("](./{name})"), format!("]({name})")]
-        .iter()
-        .any(|link| line.contains(link))
+    let links = [format!("](./{name})"), format!("]({name})")];
+    links.iter().any(|link| line.contains(link))
+        || (line.matches(&name).count() > 1 && english::has(line, &["copy"]))
 }
 
 /// Whether a script is given data from the path's first folder, and so decides where that starts.
