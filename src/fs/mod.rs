@@ -83,6 +83,11 @@ pub trait Files: Send + Sync {
         false
     }
 
+    /// Where a change that is still to be written puts the `file`.
+    fn destination(&self, _file: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// Whether `link` is followed here, though git wrote it to the disk as a text file.
     fn is_link_left_as_text(&self, _link: &Path) -> bool {
         false

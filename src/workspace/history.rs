@@ -45,6 +45,12 @@ impl Workspace {
     /// How `path` ceased to be, if it was ever committed or its folder was renamed to one that has
     /// it. One that git ignores may be made again.
     pub fn gone(&self, path: &Path) -> Option<Gone> {
+        if let Some(to) = self.files.destination(path) {
+            return Some(Gone {
+                commit: None,
+                now_at: Some(to),
+            });
+        }
         let own = self.removal_of(path);
         if own.as_ref().is_some_and(|gone| gone.now_at.is_some()) {
             return own;
@@ -75,7 +81,10 @@ impl Workspace {
             let mut next = first.to;
             for _ in 0..MOST_RENAMES {
                 match &next {
-                    Some(path) if !self.exists(&top.join(path)) => {
+                    Some(path)
+                        if !self.exists(&top.join(path))
+                            && self.files.destination(&top.join(path)).is_none() =>
+                    {
                         next = removals.removal(path)?.and_then(|later| later.to)
                     }
                     _ => break,
@@ -83,6 +92,7 @@ impl Workspace {
             }
             let now_at = next
                 .map(|path| top.join(path))
+                .map(|path| self.files.destination(&path).unwrap_or(path))
                 .filter(|path| self.exists(path));
             Ok(Some(Gone {
                 commit: first.commit,

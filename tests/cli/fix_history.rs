@@ -274,3 +274,21 @@ fn a_folder_does_not_follow_one_file_of_many() {
     project.run(&["lint", "--fix"]).answer();
     assert_eq!(project.read(TIDY), body);
 }
+
+#[test]
+fn mentions_follow_a_rename_that_the_same_run_makes() {
+    let text = "Read `.claude/skills/«pack.md→pack/SKILL.md»`.";
+    let project = Project::new();
+    project.commit(&[
+        (TIDY, &skill("tidy", &sides(text)[0])),
+        (".claude/skills/pack.md", &skill("pack", &long("logs"))),
+    ]);
+    project
+        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
+        .exits(0);
+    assert_eq!(project.read(TIDY), skill("tidy", &sides(text)[1]));
+    assert_eq!(
+        project.read(".claude/skills/pack/SKILL.md"),
+        skill("pack", &long("logs"))
+    );
+}

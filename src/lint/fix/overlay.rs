@@ -272,6 +272,15 @@ impl Files for Overlay {
         self.checkout.is_ignored(path)
     }
 
+    fn destination(&self, file: &Path) -> Option<PathBuf> {
+        self.vacated.get(file)?;
+        let (to, _) = self
+            .changed
+            .iter()
+            .find(|(_, changed)| changed.origin == file)?;
+        Some(to.clone())
+    }
+
     fn is_link_left_as_text(&self, link: &Path) -> bool {
         self.checkout.is_link_left_as_text(link)
     }

@@ -28,6 +28,7 @@ pub fn all(plan: &Plan, scope: &Scope) -> Answer<Written> {
     folders.into_iter().for_each(atomic::remove_drafts);
 
     let mut written = Written::default();
+    let mut edited = Vec::new();
     for (to, file) in &plan.files {
         let shown = scope.show(&file.origin);
         if !is_as_planned(file, to) {
@@ -36,15 +37,22 @@ pub fn all(plan: &Plan, scope: &Scope) -> Answer<Written> {
                 .push(format!("--fix leaves {shown} alone: it {CHANGED_SINCE}."));
             continue;
         }
-        one(file, to, scope).map_err(|error| {
-            Refusal::new(
-                format!("{shown} could not be written: {}", format::cause(&error)),
-                "It is whole. Remove the cause, then run the command again.",
-            )
-        })?;
+        in_place(file, scope).map_err(|error| unwritable(&shown, &error))?;
+        edited.push((to, file));
+    }
+    // Renames come last. After a kill, git could not tell a second run where a file went.
+    for (to, file) in edited {
+        rename(&file.origin, to).map_err(|error| unwritable(&scope.show(&file.origin), &error))?;
         written.fixed.push(scope.show(to));
     }
     Ok(written)
+}
+
+fn unwritable(shown: &str, error: &io::Error) -> Refusal {
+    Refusal::new(
+        format!("{shown} could not be written: {}", format::cause(error)),
+        "It is whole. Remove the cause, then run the command again.",
+    )
 }
 
 /// Whether the file has the text that was checked, and no other has taken its new place. Where
@@ -58,7 +66,7 @@ fn is_as_planned(file: &Changed, to: &Path) -> bool {
             .is_ok_and(|now| now == file.before.as_bytes())
 }
 
-fn one(file: &Changed, to: &Path, scope: &Scope) -> io::Result<()> {
+fn in_place(file: &Changed, scope: &Scope) -> io::Result<()> {
     let from = &file.origin;
     if file.after != file.before {
         atomic::replace(from, file.after.as_bytes(), Owner::User)?;
@@ -68,6 +76,10 @@ fn one(file: &Changed, to: &Path, scope: &Scope) -> io::Result<()> {
         set_execute_bit(from)?;
         git::stage_execute_bit(&scope.files, from)?;
     }
+    Ok(())
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
     if let Some((old_folder, new_folder)) = from.parent().zip(to.parent()).filter(|_| from != to) {
         fs::create_dir_all(new_folder)?;
         fs::rename(from, to)?;
