@@ -497,7 +497,10 @@ fn a_sample_among_made_up_files_and_a_drawn_box_name_nothing_of_the_project() {
     let title = |path: &str| format!("```tsx\n// {path}\n```\n");
     for (text, rules) in [
         (title("app/page.tsx"), &["path-missing"][..]),
-        (title("app/page.tsx") + &title("app/blog/page.tsx"), &[]),
+        (
+            title("app/page.tsx") + &title("app/blog/page.tsx") + &title("app/shop/page.tsx"),
+            &[],
+        ),
         ("```\n│ Found app/page.tsx │\n```".to_owned(), &[]),
     ] {
         let project = Project::new();

@@ -93,28 +93,24 @@ pub fn is_stale(
         && !is_taught
         && !is_any_plugins
         && !is_example
-        && !(item.location.project() == Some(start) && is_among_made_up_files(item, document, span))
         && !cues::is_quoted(document, span)
         && !names_new_place(document, span, target, gone, start)
 }
 
-/// Whether the path is in a sample of code, and most others in the page's samples were never here.
-/// Such a page teaches a framework, whose usual file names the project once shared.
-fn is_among_made_up_files(item: &Item<'_>, document: &Document, span: &Span) -> bool {
-    if !cues::is_in_other_code(document, span) {
-        return false;
-    }
-    let in_code = document.paths_with_folder().filter(|other| {
-        let written = document.slice(other);
-        cues::is_in_other_code(document, other)
+/// Whether most paths in the page's samples of code were never here. Such a page teaches a
+/// framework, whose usual file names the project once shared.
+pub fn has_made_up_samples(item: &Item<'_>, document: &Document) -> bool {
+    let in_code = document.paths_with_folder().filter(|span| {
+        let written = document.slice(span);
+        cues::is_in_other_code(document, span)
             && path_refs::may_name_a_file(written)
             && !written.starts_with('.')
     });
-    let targets = in_code.filter_map(|other| Target::of(item, document.slice(&other)));
-    let (known, made_up): (Vec<_>, Vec<_>) = targets
-        .take(SAMPLES_COUNTED)
-        .partition(|other| other.is_elsewhere(item) || in_history(item, document, other).is_some());
-    made_up.len() >= known.len()
+    let targets = in_code.filter_map(|span| Target::of(item, document.slice(&span)));
+    let (known, made_up): (Vec<_>, Vec<_>) = targets.take(SAMPLES_COUNTED).partition(|target| {
+        target.is_elsewhere(item) || in_history(item, document, target).is_some()
+    });
+    made_up.len() >= known.len().max(2)
 }
 
 /// Whether the line is about the move itself, or the text says which folder the path starts in.

@@ -1,6 +1,6 @@
 //! Paths that are right in a plugin's repository, and wrong once the plugin is installed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::{Remedy, cues};
@@ -57,12 +57,12 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
     let Some(root) = item.location.plugin_root() else {
         return Vec::new();
     };
-    let mut settled = HashSet::new();
+    let mut faults = HashMap::new();
     let mut needed: BTreeMap<&str, Vec<Hit>> = BTreeMap::new();
     let mut cited = BTreeMap::new();
     for span in body.paths_with_folder() {
         let written = body.slice(&span).split('#').next().unwrap_or_default();
-        if Path::new(written).extension().is_none() || settled.contains(written) {
+        if Path::new(written).extension().is_none() {
             continue;
         }
         let Some(target) =
@@ -70,8 +70,10 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
         else {
             continue;
         };
-        let Some(remedy) = fault(item, root, &target) else {
-            settled.insert(written);
+        let known = faults
+            .entry(written)
+            .or_insert_with(|| fault(item, root, &target));
+        let Some(remedy) = known.clone() else {
             continue;
         };
         if is_followed(body, &span) && !is_given_to_own_program(item, &span) {

@@ -11,6 +11,7 @@ pub mod proof;
 pub mod reach;
 mod remedy;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use fnv::FnvHashMap;
@@ -36,9 +37,10 @@ pub static PATH_MISSING: Rule = Rule {
     should_be: "Every file that is named exists",
     explanation: "A path in a skill, one of its references, a command or a subagent counts when it \
         leads nowhere and there is evidence that it should: git's history had it, a file of that \
-        name or nearly that spelling is nearby, it ends in the way to a real file, it leads through a skill that is here, or it \
-        starts at a variable, at `@`, in one of the skill's own folders or in `.claude`. A path \
-        for which the skill carries a template is taken for its user's copy. History counts for any path in a project's own files, and in a shipped one \
+        name or nearly that spelling is nearby, it ends in the way to a real file, it leads \
+        through a skill that is here, or it starts at a variable, at `@`, in one of the skill's \
+        own folders or in `.claude`. A path for which the skill carries a template is taken for \
+        its user's copy. History counts for any path in a project's own files, and in a shipped one \
         only for what is shipped with it. A bare name counts when the skill had it, when it is \
         listed under the heading of one of its folders, when it differs from a bundled file in \
         letter case, or when it is a Markdown file that the agent is told to see. Words may then \
@@ -61,11 +63,10 @@ fn missing_paths(cx: &Context<'_>) -> Vec<Hit> {
     let mut found = Vec::new();
     for document in cx.item.documents() {
         let mentions = mentions_by_path(document);
-        found.extend(
-            mentions
-                .iter()
-                .filter_map(|(written, spans)| dead_path(cx.item, document, written, spans)),
-        );
+        let is_made_up = OnceCell::new();
+        found.extend(mentions.iter().filter_map(|(written, spans)| {
+            dead_path(cx.item, document, written, spans, &is_made_up)
+        }));
     }
     if cx.item.location.is_skill() {
         found.extend(bare::missing_names(cx.item));
@@ -90,8 +91,15 @@ fn mentions_by_path(document: &Document) -> Vec<(&str, Vec<Span>)> {
     mentions
 }
 
-/// The hit on the first mention of a path that nothing silences.
-fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]) -> Option<Hit> {
+/// The hit on the first mention of a path that nothing silences. `is_made_up` keeps what is found
+/// out about the document's samples of code.
+fn dead_path(
+    item: &Item<'_>,
+    document: &Document,
+    written: &str,
+    spans: &[Span],
+    is_made_up: &OnceCell<bool>,
+) -> Option<Hit> {
     // Only a body's `@` attaches a file, and only a project's says where that is.
     let written = match written.strip_prefix('@') {
         Some(path) if !item.is_body(document) || item.location.plugin().is_some() => path,
@@ -127,9 +135,21 @@ fn dead_path(item: &Item<'_>, document: &Document, written: &str, spans: &[Span]
     if is_private || is_a_copy || (!has_moved && spans.iter().any(is_excused)) {
         return None;
     }
-    let meant = spans
-        .iter()
-        .filter(|span| !is_excused(span) && is_meant(item, document, span, &target, &proof));
+    if matches!(&proof, Proof::Shortened(script) if says_where_it_is(document, written, script)) {
+        return None;
+    }
+    let was_the_projects =
+        matches!(&proof, Proof::Gone { start, .. } if item.location.project() == Some(start));
+    let is_a_frameworks = |span: &Span| {
+        was_the_projects
+            && cues::is_in_other_code(document, span)
+            && *is_made_up.get_or_init(|| history::has_made_up_samples(item, document))
+    };
+    let meant = spans.iter().filter(|span| {
+        !is_excused(span)
+            && !is_a_frameworks(span)
+            && is_meant(item, document, span, &target, &proof)
+    });
     let meant: Vec<&Span> = meant.collect();
     let span = (*meant.first()?).clone();
     let remedy = match &lookup {
@@ -216,7 +236,8 @@ fn is_meant(
     if let Proof::Gone { gone, start } = proof {
         return history::is_stale(item, document, span, target, gone, start);
     }
-    if matches!(proof, Proof::Shortened(file) if !is_typed_as_written(document, span, file)) {
+    let is_typed = || cues::is_in_command(document, span) && scripts::is_typed(document, span);
+    if matches!(proof, Proof::Shortened(_)) && !is_typed() {
         return false;
     }
     let has_base = target.base.is_some();
@@ -266,16 +287,14 @@ fn is_meant(
     }
 }
 
-/// Whether a command gives a shell the path, and the text never says which folder has the `script`.
-fn is_typed_as_written(document: &Document, span: &Span, script: &Path) -> bool {
-    let is_in_full = |other: Span| {
-        let other = document.slice(&other);
-        other != document.slice(span) && Path::new(other).file_name() == script.file_name()
-    };
-    cues::is_in_command(document, span)
-        && scripts::is_typed(document, span)
-        && !english::has(&document.text, &["cd"])
-        && !document.paths_with_folder().any(is_in_full)
+/// Whether the text changes folder, or gives the `script` by another path than the `written` one.
+fn says_where_it_is(document: &Document, written: &str, script: &Path) -> bool {
+    let mut others = document
+        .paths_with_folder()
+        .map(|span| document.slice(&span));
+    english::has(&document.text, &["cd"])
+        || others
+            .any(|other| other != written && Path::new(other).file_name() == script.file_name())
 }
 
 /// Whether the path is into `.claude/skills/NAME`, and a skill there has much that name.

@@ -20,7 +20,8 @@ fn is_data_for_a_script(document: &Document, span: &Span) -> bool {
         && earlier.any(scripts::may_be_script)
 }
 
-/// Whether the line also links to a file of that name, or has one copied, so that the path is where a copy goes.
+/// Whether the line also links to a file of that name, or has one copied, so that the path is
+/// where a copy goes.
 pub fn is_beside_its_source(document: &Document, span: &Span, target: &Target<'_>) -> bool {
     let name = paths::last_name(Path::new(target.path));
     let line = english::line_of(document, span);
@@ -62,7 +63,9 @@ pub fn is_anothers(
         Target::of(item, word)
             .is_some_and(|other| other.look_up(item, document).0 == Lookup::Found(FileKind::File))
     };
-    let is_in_bundle = matches!(proof, Proof::Nearby(file) | Proof::Shortened(file) if file.starts_with(item.folder()));
+    let is_in_bundle = proof
+        .namesake()
+        .is_some_and(|file| file.starts_with(item.folder()));
     let is_project_command = !is_in_bundle
         && cues::is_among_project_commands(document, span)
         && !cues::block_around(document, span)

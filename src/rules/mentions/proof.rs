@@ -23,6 +23,14 @@ pub enum Proof {
 }
 
 impl Proof {
+    /// The file that is here, and that the path may mean.
+    pub fn namesake(&self) -> Option<&Path> {
+        match self {
+            Self::Nearby(file) | Self::Shortened(file) => Some(file),
+            Self::Gone { .. } | Self::Anchored => None,
+        }
+    }
+
     /// The strongest proof, for a `target` that is missing from every folder it may start in.
     pub fn of(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<Self> {
         if let Some(gone) = in_history(item, document, target) {

@@ -11,6 +11,7 @@ use crate::syntax::Document;
 use crate::workspace::{Gone, Item, Lookup};
 
 /// The words of a finding on one path, and its fix.
+#[derive(Clone)]
 pub struct Remedy {
     pub message: String,
     pub advice: String,
