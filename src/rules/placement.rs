@@ -112,9 +112,9 @@ pub static SKILL_TOO_DEEP: Rule = Rule {
     should_be: "The skill is within the levels that are read",
     explanation: "Claude Code and Gemini CLI load only the folders directly inside a skills \
         folder, and Codex goes down six levels. An example inside another skill is left alone, and \
-        so are a path that a plugin's manifest names under `skills`, and a command's or a \
-        subagent's copy for Codex. It is a note in a group that the manifest \
-        passes over while it picks from others.",
+        so are a path that a plugin's manifest names under `skills`, and a skill's, a command's or a \
+        subagent's copy for Codex. It is a note in a group that the manifest passes \
+        over while it picks from others.",
     source: OBSERVED,
     evidence: Verified,
     kinds: SKILLS,

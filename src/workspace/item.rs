@@ -109,6 +109,16 @@ impl<'a> Item<'a> {
         self.location.real_folder()
     }
 
+    /// Where one of its documents is.
+    pub fn path_of(&self, document: &Document) -> PathBuf {
+        self.folder().join(&document.path)
+    }
+
+    /// The folder that holds one of its documents.
+    pub fn folder_of(&self, document: &Document) -> PathBuf {
+        self.path_of(document).with_file_name("")
+    }
+
     /// The top of the checkout that it is in.
     pub fn checkout(&self) -> Option<&Path> {
         self.checkout

@@ -43,14 +43,19 @@ fn assert_fixed(file: &str, text: &str, others: &[&str]) {
     );
 }
 
-/// The fault is reported, and is the author's to mend.
+/// The project fails, and no fix touches it.
 #[track_caller]
-fn assert_left(file: &str, text: &str, others: &[&str]) {
-    let project = plugin(file, text, others);
+fn assert_unmended(project: &Project, case: &str) {
     project
         .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
         .exits(2);
-    assert_eq!(project.git(&["status", "--short"]).trim(), "", "{text}");
+    assert_eq!(project.git(&["status", "--short"]).trim(), "", "{case}");
+}
+
+/// The fault is reported, and is the author's to mend.
+#[track_caller]
+fn assert_left(file: &str, text: &str, others: &[&str]) {
+    assert_unmended(&plugin(file, text, others), text);
 }
 
 #[track_caller]
@@ -195,10 +200,7 @@ fn what_is_changed_or_run_in_the_plugins_repository_keeps_its_path() {
         "kit/scripts/bump.sh",
         "sed -i s/1/2/ .claude-plugin/plugin.json",
     )]);
-    project
-        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
-        .exits(2);
-    assert_eq!(project.git(&["status", "--short"]).trim(), "");
+    assert_unmended(&project, "a script for the repository");
 }
 
 #[test]
@@ -442,10 +444,7 @@ fn a_namesake_in_a_place_that_the_path_rules_out_is_not_written() {
         "kit/skills/tidy/references/steps.md",
         "Read [it](../../../references/log-book.md).",
     )]);
-    project
-        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
-        .exits(2);
-    assert_eq!(project.git(&["status", "--short"]).trim(), "");
+    assert_unmended(&project, "a link from a reference");
 }
 
 #[test]

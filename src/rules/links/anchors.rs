@@ -99,7 +99,7 @@ fn broken_anchor(
 /// The Markdown file at `written`, if there is one. No path at all is `document` itself.
 fn markdown_file(item: &Item<'_>, document: &Document, written: &str) -> Option<PathBuf> {
     if written.is_empty() {
-        return Some(item.folder().join(&document.path));
+        return Some(item.path_of(document));
     }
     let target = Target::of(item, written)?;
     let (lookup, base) = target.look_up(item, document);

@@ -387,6 +387,6 @@ fn leads_into_project(item: &Item<'_>, target: &Target<'_>) -> bool {
 
 /// A file's name may really hold a `%`, a `#` or a `?`.
 fn exists_undecoded(item: &Item<'_>, document: &Document, link: &Link) -> bool {
-    let beside = item.folder().join(&document.path).with_file_name("");
-    link.target.contains(['%', '#', '?']) && item.folders.holds(&beside, &link.target)
+    link.target.contains(['%', '#', '?'])
+        && item.folders.holds(&item.folder_of(document), &link.target)
 }

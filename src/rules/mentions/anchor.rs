@@ -10,6 +10,7 @@ use crate::syntax::Document;
 use crate::words;
 use crate::workspace::{BODY, Item, is_markdown};
 
+/// Whether the path is meant for a place that is here, whatever the text around it says.
 pub fn is_anchored(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
     has_known_start(item, target)
         || leads_into_skill(item, document, target)
@@ -43,9 +44,9 @@ fn has_known_start(item: &Item<'_>, target: &Target<'_>) -> bool {
         claude_code::FOLDER => {
             item.location.project().is_some()
                 && is_page_or_script
-                && ["/skills/", "/agents/", "/commands/"]
+                && claude_code::PROMPT_FOLDERS
                     .iter()
-                    .any(|part| target.path.starts_with(&format!("{first}{part}")))
+                    .any(|part| target.path.starts_with(&format!("{first}/{part}/")))
         }
         ".." => {
             is_skill
@@ -100,14 +101,12 @@ fn leads_into_skill(item: &Item<'_>, document: &Document, target: &Target<'_>) -
 
 /// Whether a page's path climbs to another of its skill's folders.
 pub fn climbs_within_skill(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
-    let beside = item.folder().join(&document.path).with_file_name("");
-    let file = paths::join(&beside, Path::new(target.path));
+    if !item.location.is_skill() || !target.path.starts_with("../") {
+        return false;
+    }
+    let file = paths::join(&item.folder_of(document), Path::new(target.path));
     let folder = file.parent().filter(|&folder| folder != item.folder());
-    item.location.is_skill()
-        && target.path.starts_with("../")
-        && folder.is_some_and(|folder| {
-            folder.starts_with(item.folder()) && has_sort(item, folder, &file)
-        })
+    folder.is_some_and(|folder| folder.starts_with(item.folder()) && has_sort(item, folder, &file))
 }
 
 /// Whether the path starts at the top of the repository, and leads into a plugin beside this one.

@@ -350,3 +350,13 @@ pub fn block_around<'a>(body: &'a Document, span: &Span) -> &'a str {
     let end = block.span.end.min(span.end + BLOCK_REACH);
     &body.text[body.text.ceil_char_boundary(start)..body.text.floor_char_boundary(end)]
 }
+
+/// Whether the block of code changes folder near `span`.
+pub fn is_near_cd(body: &Document, span: &Span) -> bool {
+    english::has(block_around(body, span), &["cd"])
+}
+
+/// Whether the block of code changes folder near `span`, or clones a repository to work in.
+pub fn is_near_cd_or_clone(body: &Document, span: &Span) -> bool {
+    english::has(block_around(body, span), &["cd", "git clone"])
+}

@@ -15,7 +15,7 @@ use crate::workspace::{Item, Lookup, is_markdown};
 
 /// How far above a path its first choice may stand, in bytes.
 const FALLBACK_REACH: usize = 300;
-/// How far before a path its command may start, in bytes.
+/// How far from a path its command or its link may reach, in bytes.
 const COMMAND_REACH: usize = 1000;
 
 pub static PATH_NOT_INSTALLED: Rule = Rule {
@@ -298,7 +298,7 @@ fn is_followed(body: &Document, span: &Span) -> bool {
         && !cues::has_stated_start(body, span)
         && !cues::is_printed_result(body, span)
         && !(cues::is_probed(body, span) && body.slice(span).contains("../"))
-        && !english::has(cues::block_around(body, span), &["cd", "git clone"])
+        && !cues::is_near_cd_or_clone(body, span)
 }
 
 /// Whether a link's destination is still to come after `span`.

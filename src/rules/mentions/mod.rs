@@ -201,7 +201,7 @@ fn is_too_unsure_to_guess(document: &Document, span: &Span, remedy: &Remedy) -> 
         .path
         .as_ref()
         .is_some_and(|new| !new.starts_with('$'));
-    let follows_cd = is_relative && english::has(cues::block_around(document, span), &["cd"]);
+    let follows_cd = is_relative && cues::is_near_cd(document, span);
     // In `old notes/plan.md`, it may be the end of a path with a space in it.
     let may_be_an_end = cues::is_in_command(document, span)
         && document.markdown().in_code_span(span.start)

@@ -54,7 +54,7 @@ pub fn is_anothers(
         && matches!(proof, Proof::Nearby(file) if lookalike::holding_skill(item, file).is_some())
         && scripts::is_typed(document, span)
     {
-        return english::has(cues::block_around(document, span), &["cd"]);
+        return cues::is_near_cd(document, span);
     }
     if starts_at_a_skills_name(item, target, proof) && !cues::is_citation(document, span) {
         return cues::is_anothers(document, span);
@@ -99,7 +99,7 @@ pub fn is_anothers(
         && matches!(proof, Proof::Anchored)
         && cues::is_named_as_means(document, span);
     let is_from_a_shells_folder = match document.markdown().block_at(span.start) {
-        Some(_) => english::has(cues::block_around(document, span), &["cd"]),
+        Some(_) => cues::is_near_cd(document, span),
         None => cues::is_in_command(document, span),
     };
     let starts_elsewhere = target.path.starts_with("../")

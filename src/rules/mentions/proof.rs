@@ -38,10 +38,12 @@ impl Proof {
         }
         // A sample's paths belong to what is made from it, and a copied page's to its site.
         if !path_refs::is_instructions(item, document) {
+            if let Some(file) = into_own_bundle(item, document, target) {
+                return Some(Self::Nearby(file));
+            }
             let is_own_page = !path_refs::is_sample(document) && !path_refs::is_copied(document);
             let is_anchored = is_own_page && climbs_within_skill(item, document, target);
-            let nearby = into_own_bundle(item, document, target).map(Self::Nearby);
-            return nearby.or(is_anchored.then_some(Self::Anchored));
+            return is_anchored.then_some(Self::Anchored);
         }
         if let Some(file) = lookalike::respelled(item, document, target) {
             return Some(Self::Nearby(file));
@@ -80,11 +82,7 @@ pub fn into_own_bundle(
 fn shortened_script(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
     let is_telling =
         scripts::may_be_script(target.path) && lookalike::has_rare_name(Path::new(target.path));
-    let is_installed = item.location.project().is_none()
-        && target
-            .first_folder()
-            .is_some_and(|first| first.starts_with('.'));
-    (is_telling && !is_installed && item.is_body(document))
+    (is_telling && !target.may_be_an_install(item) && item.is_body(document))
         .then(|| lookalike::namesakes(item, document, target).pop())?
 }
 

@@ -40,7 +40,7 @@ pub fn unreferenced_once_fixed<'a>(item: &'a Item<'_>, changes: &[&Change]) -> V
     let mut is_reached = vec![false; references.len()];
     let mut pending = vec![&item.body];
     while let Some(document) = pending.pop() {
-        let added = written.get(&*item.folder().join(&document.path));
+        let added = written.get(&*item.path_of(document));
         let text = [
             document.slice(&document.content()),
             added.map_or("", String::as_str),

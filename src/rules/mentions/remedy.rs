@@ -226,11 +226,11 @@ pub fn path_to(
         (Some(base), _) => base.clone(),
         // A file that is linked from elsewhere is written where it really lies.
         _ if target.path.starts_with("../") => {
-            let page = item.folder().join(&document.path);
-            let real = item
-                .workspace
-                .real_path(&page)
-                .filter(|_| location.file_is_link);
+            let page = item.path_of(document);
+            let real = match location.file_is_link {
+                true => item.workspace.real_path(&page),
+                false => None,
+            };
             real.unwrap_or(page).with_file_name("")
         }
         _ if is_respelled => file.ancestors().nth(target.names().len())?.to_owned(),
@@ -268,15 +268,15 @@ fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String
             (false, _, Some(top)) => ("project", top),
             _ => ("skill", item.folder()),
         };
-    let remedy = match proof {
-        Proof::Nearby(file) | Proof::Shortened(file) => {
+    let remedy = match proof.namesake() {
+        Some(file) => {
             let (owner, top) = owner_of(location.is_skill() && file.starts_with(item.folder()));
             format!(
                 "The {owner} has {}: point at that, or add the file.",
                 paths::show_from(file, top)
             )
         }
-        _ => "Add the file, or remove the mention.".to_owned(),
+        None => "Add the file, or remove the mention.".to_owned(),
     };
     (absence(owner_of(is_in_skill).0, target.path), remedy)
 }

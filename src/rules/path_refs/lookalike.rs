@@ -31,7 +31,7 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
         false => names.len().clamp(2, 3),
     };
     // A page that names its own namesake is giving its source.
-    let is_itself = best == item.folder().join(&document.path);
+    let is_itself = best == item.path_of(document);
     let is_any_projects = shared == 1 && is_project_document(&best);
     // `pack/references/steps.md` is none of this skill's pages.
     let is_a_siblings = target.first_folder().is_some_and(|first| {
@@ -52,10 +52,13 @@ pub fn by_a_wrong_way(
     target: &Target<'_>,
 ) -> Option<PathBuf> {
     let (names, climbs) = (target.names(), target.first_folder()? == "..");
+    if names.len() < 2 {
+        return None;
+    }
     let folder = Path::new(target.path).parent()?;
     let is_on_the_way = |start: &PathBuf| item.workspace.is_folder(&paths::join(start, folder));
     // The index is asked first, since few dead paths have a match.
-    let file = (names.len() > 1).then(|| only_match(item, document, target))??;
+    let file = only_match(item, document, target)?;
     let shared = shared_names(&file, &names);
     let is_wrong = match climbs {
         // A command may climb out of the project that it runs in, and into a clone beside that.
@@ -72,7 +75,7 @@ pub fn by_a_wrong_way(
 fn may_start_elsewhere(item: &Item<'_>, target: &Target<'_>, shared: usize) -> bool {
     let (names, first) = (target.names(), target.first_folder().unwrap_or_default());
     let is_a_skill = |name: &&OsStr| item.names().sibling(&paths::show(name)).is_some();
-    let is_an_install = (first.starts_with('.') && item.location.project().is_none())
+    let is_an_install = target.may_be_an_install(item)
         || (first == "skills" && names.get(1).is_some_and(is_a_skill));
     let is_placeholder = first == first.to_uppercase() || english::has(first, words::ANY_FOLDER);
     let is_a_copy = shared == 2 && is_material(target.path);
@@ -122,8 +125,7 @@ pub fn namesakes(item: &Item<'_>, document: &Document, target: &Target<'_>) -> V
     let is_whole = |file: &PathBuf| shared_names(file, &names) == names.len();
     let top = location.project().or(location.plugin_root());
     // A path that climbs out of a plugin, or of a skill that is in none, is into its repository.
-    let beside = item.folder().join(&document.path).with_file_name("");
-    let reached = paths::join(&beside, Path::new(target.path));
+    let reached = paths::join(&item.folder_of(document), Path::new(target.path));
     let leaves = climbs && top.is_none_or(|top| !reached.starts_with(top));
     let is_from_top = |top: &&Path| {
         target
@@ -224,9 +226,9 @@ fn is_in_unnamed_skill(item: &Item<'_>, target: &Target<'_>, file: &Path) -> boo
     let shared = shared_names(file, &names);
     let is_named = skill.file_name().is_some_and(|name| names.contains(&name));
     // Only a skill beside this one can be the `pack` of `pack/references/log-book.md`, renamed.
-    let names_its_skill = is_material(target.path) && skill.parent() != item.folder().parent();
+    let is_far_off = is_material(target.path) && skill.parent() != item.folder().parent();
     let is_sure =
-        shared + usize::from(has_rare_name(file) && !names_its_skill) >= 3 && names.len() > shared;
+        shared + usize::from(has_rare_name(file) && !is_far_off) >= 3 && names.len() > shared;
     // A skill that is in no plugin or project is installed alone.
     let is_borrowed = shared == names.len()
         && item.location.root.is_some()

@@ -67,7 +67,7 @@ impl<'a> Target<'a> {
         if let Some(base) = &self.base {
             return (item.folders.look_up(base, self.path), base.clone());
         }
-        let file = item.folder().join(&document.path);
+        let file = item.path_of(document);
         let beside = file.parent().unwrap_or(Path::new(""));
         let mut best = item.folders.look_up(beside, self.path);
         let mut best_base = beside.to_owned();
@@ -104,7 +104,7 @@ impl<'a> Target<'a> {
         let workspace = item.workspace;
         let is_only_here = matches!(lookup, Lookup::Found(_))
             && workspace.is_ignored(&paths::join(&base, Path::new(self.path)))
-            && !workspace.is_ignored(&item.folder().join(&document.path));
+            && !workspace.is_ignored(&item.path_of(document));
         if is_only_here {
             Lookup::Ignored
         } else {
@@ -129,6 +129,14 @@ impl<'a> Target<'a> {
         self.first_folder().is_none_or(|first| {
             first.starts_with('.') && first != ".." || words::PROJECT_FOLDERS.contains(&first)
         })
+    }
+
+    /// Whether a shipped item's path starts in a hidden folder, where its user may install it.
+    pub fn may_be_an_install(&self, item: &Item<'_>) -> bool {
+        item.location.project().is_none()
+            && self
+                .first_folder()
+                .is_some_and(|first| first.starts_with('.'))
     }
 
     pub fn is_page_or_script(&self) -> bool {
@@ -157,8 +165,7 @@ impl<'a> Target<'a> {
         if let Some(base) = &self.base {
             return vec![base.clone()];
         }
-        let beside = item.folder().join(&document.path).with_file_name("");
-        let mut starts = vec![beside, item.folder().to_owned()];
+        let mut starts = vec![item.folder_of(document), item.folder().to_owned()];
         starts.dedup();
         // A name alone is not looked for in the project.
         starts.extend(

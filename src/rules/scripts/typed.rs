@@ -61,7 +61,7 @@ pub fn first_from_plugin_top(cx: &Context<'_>) -> Option<Hit> {
             && !body.text[..span.start].ends_with("(`")
             && !is_in_the_users_folder(cx, body.slice(&span))
             && !cues::is_anothers(body, &span)
-            && !english::has(cues::block_around(body, &span), &["cd", "git clone"])
+            && !cues::is_near_cd_or_clone(body, &span)
             && !is_copied_before(body, &span)
             && !is_second_way(body, &span)
             && !introduces_right_command(body, &span)
