@@ -8,6 +8,7 @@ use crate::agent::{Agent, CauseKind};
 use crate::format;
 use crate::syntax::edit::Edit;
 use crate::syntax::{Document, Span};
+use crate::workspace::{Item, Kind};
 
 /// Past this many hits of one rule in one skill, a report helps nobody and only costs memory.
 pub const HIT_LIMIT: usize = 10_000;
@@ -202,6 +203,15 @@ pub fn first_with_all_fixes(found: Vec<Hit>) -> Option<Hit> {
     }
     let add = |hit: Hit, fix: Fix| hit.with_changes(fix.changes).unsafe_if(!fix.is_safe);
     Some(found.filter_map(|other| other.fix).fold(first, add))
+}
+
+/// A page outside every skill may be a record or a draft, so what has no fix is a note there.
+pub fn milder_in_page(item: &Item<'_>, found: Vec<Hit>) -> Vec<Hit> {
+    let soften = |hit: Hit| {
+        let is_idle = item.kind() == Kind::Page && hit.fix.is_none();
+        hit.note_if(is_idle)
+    };
+    found.into_iter().map(soften).collect()
 }
 
 /// Collects up to one hit past the limit, which tells the report that more were left out.

@@ -42,6 +42,8 @@ pub const SKILLS: &[Kind] = &[Kind::Skill];
 pub const PROMPTS: &[Kind] = &[Kind::Skill, Kind::Command];
 /// What an agent reads as instructions.
 pub const MARKDOWN: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Subagent];
+/// The same, and what those may send it to read.
+pub const WITH_PAGES: &[Kind] = &[Kind::Skill, Kind::Command, Kind::Subagent, Kind::Page];
 /// What can hold hooks.
 pub const WITH_HOOKS: &[Kind] = &[
     Kind::Skill,

@@ -8,9 +8,12 @@ use std::sync::Arc;
 
 use super::{EntryKind, Id, Repository, os_name};
 use crate::exit::Answer;
+use crate::fs::BODY;
 
 /// How much of two files must be alike for one to be the other renamed, in percent, as in git.
 const LEAST_LIKENESS: usize = 50;
+/// The same for two files that have one name, which git does not ask.
+const LEAST_LIKENESS_OF_NAMESAKES: usize = 20;
 /// How many added files are read and compared with a removed one.
 const MOST_COMPARED: usize = 200;
 
@@ -112,7 +115,12 @@ impl Renames {
             candidates.sort_by_cached_key(|(file, _)| Reverse(nearness(path, file)));
             for (file, id) in candidates.into_iter().take(MOST_COMPARED) {
                 let likeness = likeness(&old, &self.lines(repository, *id));
-                if likeness >= LEAST_LIKENESS {
+                // Every skill has a body of that name.
+                let least = match file.file_name() == path.file_name() && !path.ends_with(BODY) {
+                    true => LEAST_LIKENESS_OF_NAMESAKES,
+                    false => LEAST_LIKENESS,
+                };
+                if likeness >= least {
                     scored.push((likeness, nearness(path, file), file));
                 }
             }

@@ -26,6 +26,7 @@ pub static TEXT_HIDDEN: Rule = Rule {
         Kind::Skill,
         Kind::Command,
         Kind::Subagent,
+        Kind::Page,
         Kind::Hooks,
         Kind::Manifest,
     ],

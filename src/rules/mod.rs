@@ -31,8 +31,8 @@ pub mod prelude {
     pub use crate::check::Evidence::{Pattern, Verified};
     pub use crate::check::example::Part::*;
     pub use crate::check::{
-        Change, Context, Hit, MARKDOWN, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS,
-        first_with_all_fixes, hits,
+        Change, Context, Hit, MARKDOWN, Needs, PROMPTS, Rule, SKILLS, WITH_HOOKS, WITH_PAGES,
+        first_with_all_fixes, hits, milder_in_page,
     };
     pub use crate::format::{clip, count, thousands};
     pub use crate::syntax::edit::Edit;

@@ -7,8 +7,8 @@ use super::{frontmatter, frontmatter_fixes, links, path_refs};
 use crate::agent::LOSES;
 use crate::fs::paths;
 use crate::syntax::text::DecodeError;
-use crate::workspace::Lookup;
 use crate::workspace::search::LinkFault;
+use crate::workspace::{BODY, Lookup, is_markdown};
 
 pub static FILE_UNREADABLE: Rule = Rule {
     id: "file-unreadable",
@@ -83,7 +83,7 @@ fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
     hits(found.into_iter().map(|hit| hit.warning_if(!is_skill)))
 }
 
-/// The hit for a `link` that stands for a skill, or for a folder of them.
+/// The hit for a `link` that stands for a skill, a folder of them, a command or a subagent.
 fn broken_link(link: &Path, fault: &LinkFault) -> Hit {
     let remedy = match fault {
         LinkFault::Dangling(_) => path_refs::HOW_TO_FIX_DANGLING,
@@ -92,9 +92,13 @@ fn broken_link(link: &Path, fault: &LinkFault) -> Hit {
         }
     };
     let name = paths::last_name(link);
+    let lost = match is_markdown(link) && name != BODY {
+        true => "nothing",
+        false => "no skill",
+    };
     Hit::on(
         link,
-        format!("`{name}` {fault}, so an agent finds no skill there"),
+        format!("`{name}` {fault}, so an agent finds {lost} there"),
         remedy,
     )
 }

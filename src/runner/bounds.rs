@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::writable;
-use crate::check::Change;
 use crate::check::engine::{Outcome, Subject};
+use crate::check::{Change, Finding, Severity};
 use crate::fs::{Disk, Files, paths};
 use crate::git::Ignores;
 use crate::rules::mentions::reach;
+use crate::rules::path_refs;
 use crate::scope::config::FILE;
 use crate::scope::{Configs, Scope};
 use crate::workspace::{BODY, Location};
@@ -63,9 +64,15 @@ impl<'a> Bounds<'a> {
                 }
             }
         }
-        let dropped = outcome
-            .findings
-            .extract_if(.., |finding| unreferenced.contains(&*finding.path));
+        // People read a README, so it follows a rename too.
+        let is_mended_in_readme = |finding: &Finding| {
+            finding.severity > Severity::Note
+                && path_refs::is_readme(Path::new(&*finding.path))
+                && outcome.fixes.contains_key(&finding.fingerprint)
+        };
+        let dropped = outcome.findings.extract_if(.., |finding| {
+            unreferenced.contains(&*finding.path) && !is_mended_in_readme(finding)
+        });
         dropped.map(|finding| finding.path.to_string()).collect()
     }
 

@@ -87,7 +87,7 @@ impl Scope {
             if !holds_a_skill
                 && !found.other_manifests.contains(start)
                 && !above.any(|folder| folders.contains(folder))
-                && workspace.owner_of(start, &mut owners).is_none()
+                && !workspace.leads_to_part(start, &mut owners)
             {
                 without_skills.push(start);
             }

@@ -8,7 +8,7 @@ use crate::exit::{Answer, Refusal};
 use crate::format;
 use crate::fs::paths;
 use crate::machine::Machine;
-use crate::workspace::{BODY, Location, Workspace};
+use crate::workspace::{BODY, Kind, Location, Workspace};
 
 /// What `typed` stands for: itself if it is a path, and else each item of that name in the project
 /// or, failing that, among the user's own skills.
@@ -46,6 +46,7 @@ fn in_project(workspace: &Workspace, name: &str) -> Vec<PathBuf> {
     let named = |name_of: &dyn Fn(&Location) -> Option<String>| -> Vec<PathBuf> {
         let answers = |location: &&Location| {
             location.kind.is_markdown()
+                && location.kind != Kind::Page
                 && name_of(location).is_some_and(|own| is_called(location, &own, name))
         };
         let locations = items.iter().filter_map(|item| item.iter().find(answers));

@@ -228,8 +228,9 @@ impl<'a> Item<'a> {
         )
     }
 
+    /// Whether the agent is handed the `document`, and does not have to open it as it does a page.
     pub fn is_body(&self, document: &Document) -> bool {
-        std::ptr::eq(document, &self.body)
+        std::ptr::eq(document, &self.body) && self.kind() != Kind::Page
     }
 
     /// Whether a report may quote the body.
@@ -263,7 +264,9 @@ fn read_json(location: &Location, read: &io::Result<Vec<u8>>) -> Reading {
         Kind::Manifest | Kind::OtherManifest => manifest::NOTHING_LOADS,
         Kind::Marketplace => Marketplace::NOTHING_LOADS,
         Kind::Hooks => plugin_hooks::NONE_FIRES,
-        Kind::Skill | Kind::Command | Kind::Subagent | Kind::BrokenLink => return Ok(None),
+        Kind::Skill | Kind::Command | Kind::Subagent | Kind::Page | Kind::BrokenLink => {
+            return Ok(None);
+        }
     };
     // One in the wrong place is read only for what it was meant to say.
     let format = if location.is_misnamed() {

@@ -148,6 +148,8 @@ pub enum Kind {
     Skill,
     Command,
     Subagent,
+    /// Markdown that is kept for several skills and lies in none, or a plugin's README.
+    Page,
     /// A plugin's file of hooks.
     Hooks,
     /// A plugin's `plugin.json`.
@@ -161,7 +163,10 @@ pub enum Kind {
 
 impl Kind {
     pub fn is_markdown(self) -> bool {
-        matches!(self, Self::Skill | Self::Command | Self::Subagent)
+        matches!(
+            self,
+            Self::Skill | Self::Command | Self::Subagent | Self::Page
+        )
     }
 }
 

@@ -12,6 +12,7 @@ mod hooks;
 mod item;
 mod location;
 mod names;
+mod pages;
 mod parts;
 pub mod search;
 mod selection;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::pages::{self, Keeper};
 use super::search::Starts;
 use super::{BODY, Form, Kind, Location, SkillRoot, Workspace, sources};
 use crate::agent::Plugin;
@@ -25,6 +26,8 @@ pub struct Tops {
     pub plugins: BTreeMap<PathBuf, Arc<SkillRoot>>,
     /// Those that are a project's `.claude`.
     projects: Vec<Arc<SkillRoot>>,
+    /// The folders of skills, or of plugins, that no agent reads as a whole.
+    collections: BTreeSet<PathBuf>,
 }
 
 impl Workspace {
@@ -86,6 +89,8 @@ impl Workspace {
         let mut starts = Starts::new(self.files(), false);
         for start in self.extent.starts.iter() {
             tops.folders.extend(self.owner_of(start, &mut starts));
+            tops.collections
+                .extend(self.collection_of(start, &mut starts));
         }
 
         let searched: HashSet<&PathBuf> = self.found.tops.iter().collect();
@@ -113,11 +118,41 @@ impl Workspace {
                 }
             }
         }
+        let namespaces = self
+            .found
+            .locations
+            .iter()
+            .filter(|skill| skill.root.is_none());
+        let mut namespaces: Vec<&Path> = namespaces.map(Location::namespace).collect();
+        namespaces.dedup_by_key(|folder| folder.as_os_str());
+        let holders = namespaces.into_iter().filter_map(pages::above_skills);
+        let candidates: BTreeSet<&Path> = holders
+            .chain(tops.folders.iter().map(PathBuf::as_path))
+            .collect();
+        let collections = candidates
+            .into_iter()
+            .filter(|top| !tops.plugins.contains_key(*top) && self.is_collection(top));
+        tops.collections.extend(collections.map(Path::to_owned));
         tops
     }
 
-    /// The plugin or the `.claude` that has `path` as a manifest, hooks, a command or a subagent.
-    pub fn owner_of(&self, path: &Path, starts: &mut Starts<'_>) -> Option<PathBuf> {
+    /// Whether `path` is or holds an item that is no skill.
+    pub fn leads_to_part(&self, path: &Path, starts: &mut Starts<'_>) -> bool {
+        self.owner_of(path, starts).is_some() || self.collection_of(path, starts).is_some()
+    }
+
+    /// The collection that keeps pages at `path`.
+    fn collection_of(&self, path: &Path, starts: &mut Starts<'_>) -> Option<PathBuf> {
+        let top = path.ancestors().find(|top| {
+            Keeper::Collection(top).may_hold(path)
+                && self.is_collection(top)
+                && starts.plugin_at(top).is_none()
+        })?;
+        Some(top.to_owned())
+    }
+
+    /// The plugin or the `.claude` that has `path` as a manifest, hooks, a command, a subagent or a page.
+    fn owner_of(&self, path: &Path, starts: &mut Starts<'_>) -> Option<PathBuf> {
         let is_own = |place: &&Path| {
             [MANIFEST_FOLDER, ".claude/commands", ".claude/agents"]
                 .iter()
@@ -126,7 +161,18 @@ impl Workspace {
         if let Some(place) = path.ancestors().find(is_own) {
             return place.parent().map(Path::to_owned);
         }
-        let root = starts.root_above(path).filter(|_| !path.ends_with(BODY))?;
+        if path.ends_with(BODY) {
+            return None;
+        }
+        let own_folder = path
+            .ancestors()
+            .find(|above| above.ends_with(claude_code::FOLDER));
+        let root = starts
+            .root_above(path)
+            .or_else(|| SkillRoot::at(&own_folder?.join("skills")))?;
+        if Keeper::Root(&root).may_hold(path) {
+            return Some(root.owner().to_owned());
+        }
         let plugin = root.plugin.as_ref()?;
         let prompts = ["commands", "agents"]
             .into_iter()
@@ -176,6 +222,15 @@ impl Workspace {
             .filter(|root| is_for_claude(root))
             .collect();
         parts.par_extend(roots.par_iter().flat_map_iter(|root| self.parts_of(root)));
+        for top in &tops.collections {
+            let mut pages = Keeper::Collection(top).pages(self);
+            pages.retain(|page| self.extent.covers(page));
+            parts.extend(
+                pages
+                    .into_iter()
+                    .map(|page| Location::of_file(Kind::Page, page, None)),
+            );
+        }
         let others = self.found.other_manifests.iter();
         parts.extend(others.map(|file| Location::of_file(Kind::OtherManifest, file.clone(), None)));
         let links = self.found.broken_links.iter();
@@ -209,6 +264,9 @@ impl Workspace {
             prompts.retain(|prompt| {
                 !prompt.file.ends_with(BODY) && !prompt.file.ends_with("README.md")
             });
+            let pages = Keeper::Root(root).pages(self).into_iter();
+            prompts
+                .extend(pages.map(|page| Location::of_file(Kind::Page, page, Some(root.clone()))));
             parts.extend(
                 prompts
                     .into_iter()

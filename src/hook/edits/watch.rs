@@ -261,7 +261,7 @@ impl Watch {
         let mut files = bodies.chain(&found.other_manifests);
         files.any(|file| !self.has_file(file))
             || found.tops.iter().any(|top| !self.has_folder(top))
-            || is_part_of_plugin(path)
+            || leads_to_part(path)
     }
 
     fn has_folder(&self, path: &Path) -> bool {
@@ -308,11 +308,10 @@ fn is_worth_a_search(path: &Path) -> bool {
         || marks.iter().any(|mark| path.join(mark).exists())
 }
 
-/// Whether `path` is where a plugin or a `.claude` has a manifest, hooks, commands or subagents.
-fn is_part_of_plugin(path: &Path) -> bool {
+/// Whether `path` is a place for a manifest, hooks, commands, subagents or pages.
+fn leads_to_part(path: &Path) -> bool {
     let workspace = Workspace::unsearched(Arc::new(Disk));
-    let owner = workspace.owner_of(path, &mut Starts::new(&Disk, false));
-    owner.is_some()
+    workspace.leads_to_part(path, &mut Starts::new(&Disk, false))
 }
 
 fn has_name_of_item(file: &Path) -> bool {

@@ -29,7 +29,7 @@ pub static AGENT_NOT_USED: Rule = Rule {
         full name.",
     source: OBSERVED,
     evidence: Pattern,
-    kinds: MARKDOWN,
+    kinds: WITH_PAGES,
     needs: Needs::Fields,
     fires: &[Key("context: fork"), Key("agent: explore")],
     passes: &[Key("context: fork"), Key("agent: Explore")],
@@ -37,14 +37,15 @@ pub static AGENT_NOT_USED: Rule = Rule {
 };
 
 fn unused_agents(cx: &Context<'_>) -> Vec<Hit> {
-    hits(in_frontmatter(cx).into_iter().chain(in_body(cx)))
+    let found = hits(in_frontmatter(cx).into_iter().chain(in_body(cx)));
+    milder_in_page(cx.item, found)
 }
 
 fn in_frontmatter(cx: &Context<'_>) -> Option<Hit> {
     let name = cx
         .item
         .field("agent")
-        .filter(|_| cx.item.kind() != Kind::Subagent)?;
+        .filter(|_| PROMPTS.contains(&cx.item.kind()))?;
     // Any other value of `context` is a finding of its own.
     if matches!(cx.item.field("context"), None | Some("inline")) {
         let hit = cx.at_key(

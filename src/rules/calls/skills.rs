@@ -36,6 +36,7 @@ pub static CALL_BROKEN: Rule = Rule {
         Kind::Skill,
         Kind::Command,
         Kind::Subagent,
+        Kind::Page,
         Kind::Hooks,
         Kind::Manifest,
     ],
@@ -55,12 +56,10 @@ fn broken_calls(cx: &Context<'_>) -> Vec<Hit> {
     if !cx.item.kind().is_markdown() {
         return hook_scripts::broken_calls(cx);
     }
-    hits(
-        cx.item
-            .documents()
-            .filter(|page| path_refs::is_instructions(cx.item, page))
-            .flat_map(|body| broken_calls_in(&Context { body, ..*cx })),
-    )
+    let documents = cx.item.documents();
+    let instructions = documents.filter(|page| path_refs::is_instructions(cx.item, page));
+    let found = hits(instructions.flat_map(|body| broken_calls_in(&Context { body, ..*cx })));
+    milder_in_page(cx.item, found)
 }
 
 /// One hit for each name in `cx.body`: the first that is no note, or else the first.

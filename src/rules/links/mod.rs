@@ -37,7 +37,7 @@ pub static LINK_BROKEN: Rule = Rule {
         skill writes, and a link in a README or in a reference that was copied from elsewhere.",
     source: COMMONMARK,
     evidence: Verified,
-    kinds: MARKDOWN,
+    kinds: WITH_PAGES,
     needs: Needs::Text,
     fires: &[
         Body("See [the notes](references/notes.md)."),
@@ -52,7 +52,8 @@ pub static LINK_BROKEN: Rule = Rule {
 
 fn broken_links(cx: &Context<'_>) -> Vec<Hit> {
     let documents = linking_documents(cx.item);
-    hits(documents.flat_map(|document| broken_links_in(cx.item, document)))
+    let found = hits(documents.flat_map(|document| broken_links_in(cx.item, document)));
+    milder_in_page(cx.item, found)
 }
 
 /// Whether a link in the body leads straight to the file at `path`, from the skill's folder.
@@ -151,10 +152,13 @@ fn stale(
         && !target.path.starts_with("../");
     let hit = Hit::new(document, link.span.clone(), moved.message, moved.advice);
     let hit = hit.about(written).with_edits(edits);
-    Some(hit.warning_if(!is_own).note_if(
-        is_image(document, link)
-            || !(item.is_body(document) || path_refs::is_for_the_agent(document)),
-    ))
+    let is_read = item.is_body(document)
+        || path_refs::is_for_the_agent(document)
+        || (hit.fix.is_some() && path_refs::is_readme(&document.path));
+    Some(
+        hit.warning_if(!is_own)
+            .note_if(is_image(document, link) || !is_read),
+    )
 }
 
 /// The hit for a missing file, in the words for one that git ignores. A build may make it.

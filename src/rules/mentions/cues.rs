@@ -246,7 +246,9 @@ pub fn is_to_be_edited(body: &Document, span: &Span) -> bool {
 fn ends_with_making(text: &str) -> bool {
     let clause = text.rsplit(';').next().unwrap_or(text);
     for word in clause.split_whitespace().rev().take(VERB_REACH) {
-        if english::has(word, words::MAKING) {
+        // `kit:generate` is a name.
+        let is_a_name = word.trim_matches([':', '*']).contains(['`', ':']);
+        if !is_a_name && english::has(word, words::MAKING) {
             return true;
         }
         if english::has(word, words::SOURCES) {

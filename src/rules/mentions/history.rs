@@ -23,8 +23,10 @@ pub fn in_history(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
         let counts = target.base.is_some()
             || item.location.project().is_some()
             || is_shipped_with(item, &start, &path, target);
-        let may_have_moved =
-            counts || is_among_plugins(item, target) || names_neighbour(item, target);
+        let may_have_moved = counts
+            || is_among_plugins(item, target)
+            || names_neighbour(item, target)
+            || leads_among_prompts(item, &start, target);
         let gone = item.workspace.gone(may_have_moved.then_some(&path)?)?;
         (counts || gone.now_at.is_some()).then_some(Proof::Gone { gone, start })
     })
@@ -47,6 +49,16 @@ fn is_shipped_with(item: &Item<'_>, start: &Path, path: &Path, target: &Target<'
     });
     (path.starts_with(&plugin.root) || is_a_neighbours)
         && (is_in_own_folder || !target.is_of_any_project())
+}
+
+/// Whether an item of a collection names its skills, commands or subagents, from the repository's
+/// top or by climbing.
+fn leads_among_prompts(item: &Item<'_>, start: &Path, target: &Target<'_>) -> bool {
+    let is_of_prompts = |name: &str| claude_code::PROMPT_FOLDERS.contains(&name);
+    item.location.root.is_none()
+        && (item.checkout() == Some(start) || target.path.starts_with("../"))
+        && !target.is_of_any_project()
+        && target.path.split('/').any(is_of_prompts)
 }
 
 /// Whether the path passes through a folder with the name of a skill beside this one.

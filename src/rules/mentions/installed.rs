@@ -143,7 +143,10 @@ fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
     }
     let verb = english::words_before(body, span, 1);
     let is_to_be_read = english::has(&verb, words::POINTING) || english::has(&verb, &["read"]);
-    (is_set_off && !cues::is_in_command(body, span)) || is_to_be_read
+    // What was a project's own is at that path in no repository, so no command can mean it there.
+    (is_set_off && !cues::is_in_command(body, span))
+        || is_to_be_read
+        || written.starts_with(".claude/skills/")
 }
 
 /// A skill, an agent or a command is reached by its name. A README is for people.

@@ -49,7 +49,7 @@ pub static PATH_MISSING: Rule = Rule {
         is a path in a record, such as a changelog.",
     source: "The files on disk, and git's history",
     evidence: Pattern,
-    kinds: MARKDOWN,
+    kinds: WITH_PAGES,
     needs: Needs::Text,
     fires: &[
         Body("Read `references/plan.md` first."),
@@ -71,7 +71,7 @@ fn missing_paths(cx: &Context<'_>) -> Vec<Hit> {
     if cx.item.location.is_skill() {
         found.extend(bare::missing_names(cx.item));
     }
-    scripts::less_not_found(cx, found)
+    milder_in_page(cx.item, scripts::less_not_found(cx, found))
 }
 
 /// Each path as it is written, less any place in the file, with where it stands.
@@ -121,17 +121,19 @@ fn dead_path(
     // "If it exists" would hide for good that the path climbs too far, or not far enough.
     let is_miscounted = path.starts_with("../")
         && matches!(&proof, Proof::Nearby(file) if file.ends_with(path.trim_start_matches("../")));
+    let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
+    // A project's file may be made anew at its old place. One that is shipped is only ever changed.
+    let is_shipped = has_moved && item.location.project().is_none();
     let is_excused = |span: &Span| {
-        cues::is_to_be_made(document, span)
+        (!is_shipped && cues::is_to_be_made(document, span))
             || (!is_miscounted && cues::may_be_absent(document, span))
     };
-    // What one mention says of the file holds for the others, unless the file has only moved.
-    let has_moved = matches!(&proof, Proof::Gone { gone, .. } if gone.now_at.is_some());
     let is_a_copy = spans.iter().any(|span| {
         cues::is_copied_to(document, span)
             || (matches!(proof, Proof::Nearby(_))
                 && owner::is_beside_its_source(document, span, &target))
     });
+    // What one mention says of the file holds for the others, unless the file has only moved.
     if is_private || is_a_copy || (!has_moved && spans.iter().any(is_excused)) {
         return None;
     }

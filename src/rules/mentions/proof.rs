@@ -10,6 +10,9 @@ use crate::syntax::Document;
 use crate::words;
 use crate::workspace::{Gone, Item, is_markdown};
 
+/// A path with this many names is not made up.
+const LONG_WAY: usize = 4;
+
 /// The evidence against one path.
 pub enum Proof {
     /// Git had it, from this folder.
@@ -109,7 +112,9 @@ fn nearby(
         return Some(item.folder().join(file));
     }
     // Code climbs from wherever it will run.
-    let may_be_codes = target.path.starts_with("../") && !target.is_page_or_script();
+    let may_be_codes = target.path.starts_with("../")
+        && !target.is_page_or_script()
+        && target.names().len() < LONG_WAY;
     if !may_be_codes && let Some(file) = lookalike::by_a_wrong_way(item, document, target) {
         return Some(file);
     }
@@ -124,6 +129,7 @@ fn nearby(
     }
     let mut namesakes = item.workspace.namesakes(&top.join(path));
     namesakes.retain(|file| file.starts_with(top) && !lookalike::is_a_spare(item, target, file));
+    lookalike::drop_copies_for_others(item, target, &mut namesakes);
     // `src/utils.ts` is as likely made up, whatever lies deeper in `src`.
     let is_specific = path.iter().count() > 2 || !words::PROJECT_FOLDERS.contains(&first);
     let is_near = |file: &Path| file.ends_with(path) || file.starts_with(top.join(first));

@@ -243,7 +243,12 @@ pub fn path_to(
         (_, Some(_)) => item.folder().to_owned(),
         (_, None) => match location.plugin_root() {
             // From a plugin's top, only the variable leads anywhere once it is installed.
-            Some(top) => return is_expanded.then(|| from_variable(PLUGIN_ROOT, top)),
+            Some(top) if is_expanded => return Some(from_variable(PLUGIN_ROOT, top)),
+            // A page has no variables, so it keeps a path that spells out the way to its plugin.
+            Some(top) => item
+                .checkout()
+                .filter(|above| *above != top && above.join(target.path).starts_with(top))?
+                .to_owned(),
             None => location.project().or(item.checkout())?.to_owned(),
         },
     };
@@ -266,6 +271,7 @@ fn absence_words(item: &Item<'_>, target: &Target<'_>, proof: &Proof) -> (String
         |is_in_skill: bool| match (is_in_skill, location.plugin_root(), location.project()) {
             (false, Some(top), _) => ("plugin", top),
             (false, _, Some(top)) => ("project", top),
+            _ if !location.is_skill() => ("repository", item.checkout().unwrap_or(item.folder())),
             _ => ("skill", item.folder()),
         };
     let remedy = match proof.namesake() {

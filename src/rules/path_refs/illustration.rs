@@ -1,5 +1,8 @@
 //! Telling a path that is meant from a placeholder or an example.
 
+use std::path::Path;
+
+use crate::fs::paths;
 use crate::syntax::{Document, Span, english, text};
 use crate::words;
 use crate::workspace::Item;
@@ -76,6 +79,11 @@ pub fn is_for_the_agent(document: &Document) -> bool {
         .unwrap_or_default()
         .to_string_lossy();
     !is_sample(document) && !english::has_stem(&name, &["readme", "changelog", "install", "setup"])
+}
+
+/// `README.md`, or one such as `README.ja.md`.
+pub fn is_readme(file: &Path) -> bool {
+    paths::last_name(file).to_lowercase().starts_with("readme")
 }
 
 /// Whether the words near `span` offer it as an illustration, or as something still to be made.

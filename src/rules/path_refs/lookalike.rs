@@ -10,6 +10,9 @@ use crate::syntax::{Document, english};
 use crate::words;
 use crate::workspace::{BODY, Item};
 
+/// Among more namesakes than this, links are not looked for.
+const MOST_RESOLVED: usize = 16;
+
 /// The file that the path names in another spelling, or else the one that ends in the most of its
 /// names. It must be alone in that, and like enough to be no coincidence.
 pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
@@ -18,7 +21,9 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
     }
     let names = target.names();
     let mut files = namesakes(item, document, target);
-    let best = files.pop()?;
+    let Some(best) = files.pop() else {
+        return with_longer_name(item, document, target);
+    };
     let shared = shared_names(&best, &names);
     let is_alone = files
         .last()
@@ -42,6 +47,34 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
         || (is_a_siblings && !target.starts_in_usual_folder() && shared + 1 >= names.len())
         || is_in_unnamed_skill(item, target, &best);
     (is_alone && shared >= needed && !is_another).then_some(best)
+}
+
+/// The one file in the path's own folder that has all of its rare name and more, as a version or a
+/// prefix adds. A file that the text names too is another.
+fn with_longer_name(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
+    let path = Path::new(target.path);
+    let own = item.location.plugin_root().unwrap_or(item.folder());
+    let folder = target
+        .starts(item, document)
+        .into_iter()
+        .filter_map(|start| Some(paths::join(&start, path.parent()?)))
+        .find(|folder| {
+            has_rare_name(path) && folder.starts_with(own) && item.workspace.is_folder(folder)
+        })?;
+    let stem = paths::show(path.file_stem()?).to_lowercase();
+    let listing = item.folders.list(&folder).ok()?;
+    let mut longer = listing
+        .entries
+        .iter()
+        .map(|entry| Path::new(&entry.name))
+        .filter(|name| {
+            name.extension() == path.extension() && english::has(&paths::show(name), &[&stem])
+        });
+    let (only, None) = (longer.next()?, longer.next()) else {
+        return None;
+    };
+    let file = folder.join(only);
+    (!document.text.contains(&paths::show(only)) && file != item.path_of(document)).then_some(file)
 }
 
 /// The only match, if the path ends in enough of it after folders that do not lead there. One that
@@ -140,6 +173,8 @@ pub fn namesakes(item: &Item<'_>, document: &Document, target: &Target<'_>) -> V
         files.extend(tracked.filter(|file| file.starts_with(top)));
     }
     files.retain(|file| !is_a_spare(item, target, file));
+    drop_links_to_others(item, &mut files);
+    drop_copies_for_others(item, target, &mut files);
     // A command that has a skill's name was written from that skill.
     let is_in_twin = |file: &PathBuf| {
         is_whole(file)
@@ -151,6 +186,39 @@ pub fn namesakes(item: &Item<'_>, document: &Document, target: &Target<'_>) -> V
     files.sort_by_cached_key(|file| (likeness(item, target, file), file.clone()));
     files.dedup();
     files
+}
+
+/// A link to one of the other `files` is that same file. The skill's own stays, as the nearer way.
+fn drop_links_to_others(item: &Item<'_>, files: &mut Vec<PathBuf>) {
+    if !(2..=MOST_RESOLVED).contains(&files.len()) {
+        return;
+    }
+    let all = files.clone();
+    files.retain(|file| {
+        let real = item.workspace.real_path(file);
+        let is_link = real.is_some_and(|real| real != *file && all.contains(&real));
+        !is_link || (item.location.is_skill() && file.starts_with(item.folder()))
+    });
+}
+
+/// A project may keep a skill once for each agent. Unless the path tells them apart, an item means
+/// the one among its own.
+pub fn drop_copies_for_others(item: &Item<'_>, target: &Target<'_>, files: &mut Vec<PathBuf>) {
+    let Some(root) = &item.location.root else {
+        return;
+    };
+    let names = target.names();
+    let mut own = files.clone();
+    own.retain(|file| file.starts_with(&root.folder));
+    let is_copy_of = |file: &Path, own: &Path| {
+        let inside = own.strip_prefix(&root.folder).unwrap_or(own);
+        inside.iter().count() > 1
+            && file.ends_with(inside)
+            && shared_names(file, &names) <= shared_names(own, &names)
+    };
+    files.retain(|file| {
+        file.starts_with(&root.folder) || !own.iter().any(|own| is_copy_of(file, own))
+    });
 }
 
 /// The names that a `file` shares with the path. Of two that share as many, the skill's own is more

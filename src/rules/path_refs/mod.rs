@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub use self::illustration::{
-    is_copied, is_for_the_agent, is_illustration, is_listing, is_sample, is_stand_in,
+    is_copied, is_for_the_agent, is_illustration, is_listing, is_readme, is_sample, is_stand_in,
     teaches_plugins, teaches_skills, titles_listing,
 };
 pub use self::retarget::{in_link, in_mentions, is_safe_to_write, may_follow, new_path};

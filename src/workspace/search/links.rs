@@ -1,14 +1,14 @@
-//! The links in one folder that stand for skills, and that an agent cannot follow.
+//! The links in one folder that stand for skills, commands or subagents, and that an agent cannot follow.
 
 use std::path::{Path, PathBuf};
 
 use super::{Ignoring, LinkFault, Search, Visit};
 use crate::agent;
 use crate::agent::claude_code::plugin::MANIFEST_FOLDER;
-use crate::agent::claude_code::stray_manifests;
+use crate::agent::claude_code::{self, stray_manifests};
 use crate::format;
 use crate::fs::{BODY, Entry, FileKind, links};
-use crate::workspace::SkillRoot;
+use crate::workspace::{SkillRoot, is_markdown};
 
 impl Search<'_> {
     pub(super) fn broken_links(
@@ -28,6 +28,7 @@ impl Search<'_> {
             let stands_for_skills = (holds_skills && !entry.is_hidden())
                 || entry.name == BODY
                 || (entry.linked && is_for_manifest(&path) && !self.files.is_file(&path))
+                || (entry.kind == FileKind::Other && is_for_prompt(root, &path))
                 || root.is_some_and(|root| root.folder == path)
                 || agent::is_agent_folder(&path)
                 || !agent::readers_of(&path).is_empty();
@@ -66,6 +67,20 @@ fn is_for_manifest(path: &Path) -> bool {
     names
         .iter()
         .any(|name| path.ends_with(Path::new(MANIFEST_FOLDER).join(name)))
+}
+
+/// Whether `path` is a page among the commands or the subagents of a `.claude` or of a plugin.
+fn is_for_prompt(root: Option<&SkillRoot>, path: &Path) -> bool {
+    let mut holders = path
+        .ancestors()
+        .filter(|above| above.ends_with("commands") || above.ends_with("agents"));
+    is_markdown(path)
+        && holders.any(|holder| {
+            holder.parent().is_some_and(|owner| {
+                owner.ends_with(claude_code::FOLDER)
+                    || root.is_some_and(|root| root.plugin.is_some() && root.owner() == owner)
+            })
+        })
 }
 
 /// A link, a body, or a file that is named as a folder would be.
