@@ -65,7 +65,9 @@ pub fn last_name(path: &Path) -> String {
 
 /// The top of the git checkout that holds `folder`.
 pub fn checkout_root(folder: &Path) -> Option<&Path> {
-    folder
-        .ancestors()
-        .find(|ancestor| ancestor.join(".git").exists())
+    folder.ancestors().find(|above| is_checkout_root(above))
+}
+
+pub fn is_checkout_root(folder: &Path) -> bool {
+    folder.join(".git").exists()
 }

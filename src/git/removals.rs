@@ -6,6 +6,7 @@
 use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::renames::{self, Added, Renames};
 use super::{EntryKind, History, Id, Index, Repository, os_name};
@@ -37,12 +38,16 @@ pub struct Removal {
     pub to: Option<PathBuf>,
 }
 
-/// One change of a folder's tree.
-#[derive(Clone, Copy)]
-struct Change {
+/// A commit, or what is not committed yet.
+struct Step {
     commit: Option<Id>,
     /// The trees of the whole repository, before and after.
     tops: (Id, Option<Id>),
+}
+
+/// What one step did to a folder's tree.
+struct Change {
+    step: Arc<Step>,
     old: Id,
     /// `None` if it removed the folder.
     new: Option<Id>,
@@ -53,7 +58,7 @@ struct Change {
 struct Past {
     /// Those that have not yet been handed down to `inside`.
     changes: Vec<Change>,
-    removed_by: Option<Change>,
+    removed_by: Option<Arc<Step>>,
     inside: HashMap<OsString, Past>,
 }
 
@@ -91,14 +96,10 @@ impl Removals {
     }
 
     fn find_removal(&mut self, path: &Path) -> Answer<Option<Removal>> {
-        let Some(Change {
-            commit,
-            tops: (before, after),
-            ..
-        }) = self.removing_change(path)?
-        else {
+        let Some(step) = self.removing_step(path)? else {
             return Ok(None);
         };
+        let (commit, (before, after)) = (step.commit, step.tops);
         if !self.added.contains_key(&commit) {
             let added = match after {
                 Some(after) => renames::added(&self.repository, Some(before), after)?,
@@ -137,15 +138,12 @@ impl Removals {
         Ok(files.into_iter().map(|(path, _)| path).collect())
     }
 
-    fn removing_change(&mut self, path: &Path) -> Answer<Option<Change>> {
+    fn removing_step(&mut self, path: &Path) -> Answer<Option<Arc<Step>>> {
         if self.is_working_tree && self.repository.entry_at(self.head_tree, path)?.is_some() {
-            let tree = self.head_tree;
-            return Ok(Some(Change {
+            return Ok(Some(Arc::new(Step {
                 commit: None,
-                tops: (tree, None),
-                old: tree,
-                new: None,
-            }));
+                tops: (self.head_tree, None),
+            })));
         }
         let mut past = match &mut self.top {
             Some(top) => top,
@@ -161,7 +159,7 @@ impl Removals {
                 None => return Ok(None),
             }
         }
-        Ok(past.removed_by)
+        Ok(past.removed_by.clone())
     }
 }
 
@@ -174,20 +172,17 @@ impl Past {
                 repository.tree(change.old)?,
                 repository.tree_or_empty(change.new)?,
             );
-            for name in old.differences(&new) {
-                let Some(before) = old.get(name) else {
-                    continue;
-                };
+            for (name, before) in old.changed_in(&new) {
                 let (past, after) = (self.inside.entry(os_name(name)).or_default(), new.get(name));
                 if after.is_none() {
-                    past.removed_by.get_or_insert(change);
+                    past.removed_by.get_or_insert_with(|| change.step.clone());
                 }
                 if before.kind == EntryKind::Tree {
                     let after = after.filter(|entry| entry.kind == EntryKind::Tree);
                     past.changes.push(Change {
+                        step: change.step.clone(),
                         old: before.id,
                         new: after.map(|entry| entry.id),
-                        ..change
                     });
                 }
             }
@@ -207,12 +202,11 @@ fn changes(history: &mut History<'_>, head: Id) -> Answer<Vec<Change>> {
             let parent = history.commit(parent_id)?;
             if commit.parents.len() == 1 {
                 let (old, new) = (parent.tree, Some(commit.tree));
-                changes.push(Change {
+                let step = Arc::new(Step {
                     commit: Some(id),
                     tops: (old, new),
-                    old,
-                    new,
                 });
+                changes.push(Change { step, old, new });
             }
             if seen.insert(parent_id) {
                 queue.push((parent.time, parent_id));

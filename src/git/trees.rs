@@ -69,15 +69,30 @@ impl Tree {
         let entry = self
             .search(name, true)
             .or_else(|| self.search(name, false))?;
-        Some(TreeEntry {
-            id: Id::try_from(&self.bytes[entry.name.end + 1..entry.end]).ok()?,
-            kind: entry.kind,
-        })
+        self.item(entry)
     }
 
     /// The names that two trees do not hold alike, one level deep.
     pub fn differences<'a>(&'a self, other: &'a Self) -> BTreeSet<&'a [u8]> {
-        let mut names = BTreeSet::new();
+        let (ours, theirs) = self.unmatched(other);
+        let ours = ours.into_iter().map(|entry| self.name(entry));
+        ours.chain(theirs.into_iter().map(|entry| other.name(entry)))
+            .collect()
+    }
+
+    /// Its own entries that a `later` tree has changed or lost.
+    pub fn changed_in<'a>(
+        &'a self,
+        later: &'a Self,
+    ) -> impl Iterator<Item = (&'a [u8], TreeEntry)> {
+        let (ours, _) = self.unmatched(later);
+        ours.into_iter()
+            .filter_map(|entry| Some((self.name(entry), self.item(entry)?)))
+    }
+
+    /// The entries of each tree that the other does not have alike.
+    fn unmatched<'a>(&'a self, other: &'a Self) -> (Vec<&'a Entry>, Vec<&'a Entry>) {
+        let (mut only_ours, mut only_theirs) = (Vec::new(), Vec::new());
         let (mut ours, mut theirs) = (&self.entries[..], &other.entries[..]);
         while let ([our, our_rest @ ..], [their, their_rest @ ..]) = (ours, theirs) {
             if our.kind == their.kind && self.name_and_id(our) == other.name_and_id(their) {
@@ -86,16 +101,23 @@ impl Tree {
                 .order(our, other.name(their), their.kind == EntryKind::Tree)
                 .is_le()
             {
-                names.insert(self.name(our));
+                only_ours.push(our);
                 ours = our_rest;
             } else {
-                names.insert(other.name(their));
+                only_theirs.push(their);
                 theirs = their_rest;
             }
         }
-        names.extend(ours.iter().map(|entry| self.name(entry)));
-        names.extend(theirs.iter().map(|entry| other.name(entry)));
-        names
+        only_ours.extend(ours);
+        only_theirs.extend(theirs);
+        (only_ours, only_theirs)
+    }
+
+    fn item(&self, entry: &Entry) -> Option<TreeEntry> {
+        Some(TreeEntry {
+            id: Id::try_from(&self.bytes[entry.name.end + 1..entry.end]).ok()?,
+            kind: entry.kind,
+        })
     }
 
     fn search(&self, name: &[u8], is_folder: bool) -> Option<&Entry> {

@@ -120,7 +120,7 @@ impl Neighbourhood {
 fn bodies_beside(review: &Review) -> std::io::Result<Vec<PathBuf>> {
     let (location, files) = (&review.location, &review.scope.files);
     let mut bodies = vec![location.path()];
-    if location.root.is_none() && paths::checkout_root(&location.folder) == Some(&location.folder) {
+    if location.root.is_none() && paths::is_checkout_root(&location.folder) {
         return Ok(bodies);
     }
     let folder = location.namespace();

@@ -37,6 +37,10 @@ fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
                 .map(|(_, fault)| broken_link(&cx.body.path, fault)),
         );
     }
+    // Such a file has no line end, which spares every other a second look.
+    if !cx.body.text.contains('\n') && cx.item.is_link_left_as_text() {
+        return vec![broken_link(&cx.body.path, &LinkFault::LeftAsText).about("")];
+    }
     let mut found = Vec::new();
     for document in std::iter::once(cx.body).chain(cx.item.pages()) {
         let error = match &document.decode_error {

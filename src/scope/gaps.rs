@@ -7,7 +7,7 @@ use super::{Scope, Selection, config};
 use crate::exit::Refusal;
 use crate::fs::{Files, MissingSubmodule, paths};
 use crate::output::Unmeasured;
-use crate::workspace::search::{Found, Starts};
+use crate::workspace::search::{Found, LinkFault, Starts};
 use crate::workspace::{BODY, Workspace};
 
 /// How many of the paths that git ignores a report names.
@@ -44,9 +44,12 @@ impl Scope {
 
     /// A sentence for each link that should lead to skills, for a verb that has no findings.
     pub fn broken_links(&self, found: &Found) -> Vec<String> {
-        let links = found.broken_links.iter();
+        let skills = found.locations.iter();
+        let bodies = skills.filter(|skill| skill.is_link_left_as_text(&*self.files));
+        let links = found.broken_links.iter().cloned();
         links
-            .map(|(link, fault)| format!("{} {fault}.", self.show(link)))
+            .chain(bodies.map(|skill| (skill.path(), LinkFault::LeftAsText)))
+            .map(|(link, fault)| format!("{} {fault}.", self.show(&link)))
             .collect()
     }
 

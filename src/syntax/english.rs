@@ -64,22 +64,19 @@ fn count_among(text: &str, list: &[&str]) -> usize {
 
 /// Every place where one of `phrases`, given in lower case, stands as whole words. In order.
 pub fn find_all(text: &str, phrases: &[&str]) -> Vec<Span> {
-    let lower = text.to_ascii_lowercase();
-    let mut found = Vec::new();
-    for phrase in phrases {
-        // Most phrases are absent, which `contains` tells sooner than `match_indices`.
-        if !lower.contains(phrase) {
-            continue;
-        }
-        for (start, _) in lower.match_indices(phrase) {
-            let end = start + phrase.len();
-            if !is_inside_word(&lower, start) && !is_inside_word(&lower, end) {
-                found.push(start..end);
-            }
-        }
-    }
+    let mut found = Vec::from_iter(places(&text.to_ascii_lowercase(), phrases));
     found.sort_by_key(|span| span.start);
     found
+}
+
+/// The same in a text that is in `lower` case, phrase by phrase.
+fn places(lower: &str, phrases: &[&str]) -> impl Iterator<Item = Span> {
+    // Most phrases are absent, which `contains` tells sooner than `match_indices`.
+    let present = phrases.iter().filter(|phrase| lower.contains(**phrase));
+    present
+        .flat_map(|phrase| lower.match_indices(*phrase))
+        .map(|(start, phrase)| start..start + phrase.len())
+        .filter(|span| !is_inside_word(lower, span.start) && !is_inside_word(lower, span.end))
 }
 
 fn is_inside_word(text: &str, at: usize) -> bool {
@@ -94,7 +91,7 @@ pub fn find<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
 }
 
 pub fn has(text: &str, phrases: &[&str]) -> bool {
-    find(text, phrases).is_some()
+    places(&text.to_ascii_lowercase(), phrases).next().is_some()
 }
 
 /// Whether some word starts with one of `stems`.

@@ -44,7 +44,7 @@ impl Workspace {
         let root = &plugin.root;
         let mut places = plugin.places();
         places.extend(plugin.skill_places.iter().cloned());
-        if *root == self.extent.project || paths::checkout_root(root) == Some(root) {
+        if *root == self.extent.project || paths::is_checkout_root(root) {
             places.remove(&root.join("scripts"));
         } else {
             let entries = self.files.list(root).unwrap_or_default().into_iter();

@@ -1,8 +1,9 @@
 //! What git knows of a path that is not there. Commits are read only for a dead reference.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Workspace;
 use crate::exit::Answer;
@@ -18,6 +19,8 @@ pub struct Histories {
     /// The version that the workspace is of. `None` is the working tree.
     pub commit: Option<Id>,
     opened: super::Cache<PathBuf, Mutex<Answer<Removals>>>,
+    /// The top of the checkout that holds each folder.
+    tops: super::Cache<OsString, Option<PathBuf>>,
     /// Why some of it could not be read.
     gaps: Mutex<BTreeSet<String>>,
 }
@@ -139,15 +142,26 @@ impl Workspace {
             .insert(gap.to_owned());
     }
 
+    /// The top of the checkout that holds `folder`.
+    pub(super) fn checkout_of(&self, folder: &Path) -> Arc<Option<PathBuf>> {
+        self.histories
+            .tops
+            .get(folder.into(), || match paths::is_checkout_root(folder) {
+                true => Some(folder.to_owned()),
+                false => Option::clone(&*self.checkout_of(folder.parent()?)),
+            })
+    }
+
     /// Asks the repository that holds `path`, given with its top.
     fn with_history<T>(
         &self,
         path: &Path,
         ask: impl FnOnce(&mut Removals, &Path) -> Answer<T>,
     ) -> Option<T> {
-        let Some(top) = paths::checkout_root(path.parent()?) else {
+        let top = self.checkout_of(path.parent()?);
+        let Some(top) = top.as_deref() else {
             // A path may climb out of a checkout.
-            if paths::checkout_root(&self.extent.project).is_none()
+            if self.checkout_of(&self.extent.project).is_none()
                 || path.starts_with(&self.extent.project)
             {
                 self.note_gap("there is no git history");

@@ -11,7 +11,7 @@ use crate::agent::claude_code::marketplace::Marketplace;
 use crate::agent::claude_code::{manifest, plugin_hooks};
 use crate::agent::settings_file::{self, Reading, SettingsFile};
 use crate::agent::{Agent, Cause, Fields, Source};
-use crate::fs::{Entry, FileKind, Files, paths};
+use crate::fs::{Entry, FileKind, Files};
 use crate::syntax::Document;
 use crate::syntax::data::Format;
 
@@ -29,7 +29,7 @@ pub struct Item<'a> {
     bundle: OnceCell<Bundle>,
     pages: OnceCell<Vec<Document>>,
     hooks: OnceCell<Hooks>,
-    checkout: OnceCell<Option<PathBuf>>,
+    checkout: OnceCell<Arc<Option<PathBuf>>>,
 }
 
 impl<'a> Item<'a> {
@@ -122,8 +122,13 @@ impl<'a> Item<'a> {
     /// The top of the checkout that it is in.
     pub fn checkout(&self) -> Option<&Path> {
         self.checkout
-            .get_or_init(|| paths::checkout_root(&self.location.folder).map(Path::to_owned))
+            .get_or_init(|| self.workspace.checkout_of(&self.location.folder))
             .as_deref()
+    }
+
+    /// See [`Location::is_link_left_as_text`].
+    pub fn is_link_left_as_text(&self) -> bool {
+        self.location.is_link_left_as_text(self.files())
     }
 
     /// The names that it can call.

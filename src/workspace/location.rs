@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::agent::plugins::{Catalogues, MANIFEST_FOLDERS};
 use crate::agent::{self, Agent, Plugin, claude_code, codex};
-use crate::fs::{Files, paths};
+use crate::fs::{BODY, Files, links, paths};
 
 /// A folder in which agents look for skills: one of their own, or a plugin's.
 pub struct SkillRoot {
@@ -315,6 +315,13 @@ impl Location {
             _ if self.form == Form::Flat => &self.folder,
             _ => self.folder.parent().unwrap_or(&self.folder),
         }
+    }
+
+    /// Whether the body is a text file in place of a link, of which git has no record here.
+    pub fn is_link_left_as_text(&self, files: &dyn Files) -> bool {
+        self.file.ends_with(BODY)
+            && !self.file_is_link
+            && links::target_left_as_text(files, &self.file, || None).is_some()
     }
 
     /// Whether the body is anything but a folder's `SKILL.md`.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::{BODY, Bundle, Folders, SkillRoot, Workspace, is_markdown};
 use crate::agent::claude_code::PROMPT_FOLDERS;
 use crate::agent::claude_code::marketplace::Marketplace;
-use crate::fs::{FileKind, paths};
+use crate::fs::paths;
 use crate::syntax::english;
 use crate::words;
 
@@ -37,36 +37,39 @@ impl<'a> Keeper<'a> {
         let Ok(inside) = path.strip_prefix(self.top()) else {
             return false;
         };
-        let mut names = inside.iter().map(paths::show);
-        match (names.next().unwrap_or_default().as_str(), self) {
-            (SKILLS, _) => names.next().is_some_and(|name| is_shared_folder(&name)),
-            (README, Self::Root(root)) => root.plugin.is_some(),
-            (name, Self::Collection(_)) if PROMPT_FOLDERS.contains(&name) => true,
-            (name, _) => is_shared_folder(name),
+        let mut names = inside.iter().map(|name| name.to_str().unwrap_or_default());
+        match names.next() {
+            Some(SKILLS) => names.next().is_some_and(is_shared_folder),
+            name => name.is_some_and(|name| self.keeps_at_top(name)),
         }
+    }
+
+    fn keeps_at_top(self, name: &str) -> bool {
+        is_shared_folder(name)
+            || match self {
+                Self::Root(root) => name == README && root.plugin.is_some(),
+                Self::Collection(_) => name != SKILLS && PROMPT_FOLDERS.contains(&name),
+            }
     }
 
     pub fn pages(self, workspace: &Workspace) -> Vec<PathBuf> {
         let folders = Folders::new(workspace.files());
+        let (top, skills) = (self.top(), self.top().join(SKILLS));
+        // All that is below a skill's folder is that skill's.
+        let is_a_skill = |folder: &Path| workspace.is_file(&folder.join(BODY));
+        if is_a_skill(top) {
+            return Vec::new();
+        }
+        let mut places = entries_named(&folders, top, &|name| self.keeps_at_top(name));
+        if !is_a_skill(&skills) {
+            places.extend(entries_named(&folders, &skills, &is_shared_folder));
+        }
         let mut pages = Vec::new();
-        for holder in [self.top(), &self.top().join(SKILLS)] {
-            let Ok(listing) = folders.list(holder) else {
-                continue;
-            };
-            // All that is below a skill's folder is that skill's.
-            if folders.holds(holder, BODY) {
-                break;
-            }
-            for entry in listing.entries.iter().filter(|entry| !entry.linked) {
-                let place = holder.join(&entry.name);
-                if !self.may_hold(&place) {
-                    continue;
-                }
-                if entry.kind == FileKind::File {
-                    pages.push(place);
-                } else if !folders.holds(&place, BODY) {
-                    pages.extend(files_below(&folders, &place));
-                }
+        for place in places {
+            if is_markdown(&place) {
+                pages.push(place);
+            } else if !is_a_skill(&place) {
+                pages.extend(files_below(&folders, &place));
             }
         }
         // What an agent is told on entering a folder is about writing the files there.
@@ -94,6 +97,20 @@ pub fn above_skills(folder: &Path) -> Option<&Path> {
         .ancestors()
         .find(|above| above.ends_with(SKILLS))?
         .parent()
+}
+
+/// The entries of the `folder` that are no links, and whose names are wanted.
+fn entries_named(
+    folders: &Folders<'_>,
+    folder: &Path,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Vec<PathBuf> {
+    let listing = folders.list(folder);
+    let entries = listing.iter().flat_map(|listing| &listing.entries);
+    entries
+        .filter(|entry| !entry.linked && entry.name.to_str().is_some_and(is_wanted))
+        .map(|entry| folder.join(&entry.name))
+        .collect()
 }
 
 /// All but samples, links and what skills carry.

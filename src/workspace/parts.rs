@@ -118,22 +118,27 @@ impl Workspace {
                 }
             }
         }
-        let namespaces = self
-            .found
-            .locations
-            .iter()
-            .filter(|skill| skill.root.is_none());
-        let mut namespaces: Vec<&Path> = namespaces.map(Location::namespace).collect();
-        namespaces.dedup_by_key(|folder| folder.as_os_str());
-        let holders = namespaces.into_iter().filter_map(pages::above_skills);
-        let candidates: BTreeSet<&Path> = holders
-            .chain(tops.folders.iter().map(PathBuf::as_path))
-            .collect();
-        let collections = candidates
-            .into_iter()
-            .filter(|top| !tops.plugins.contains_key(*top) && self.is_collection(top));
-        tops.collections.extend(collections.map(Path::to_owned));
+        self.add_keepers(&mut tops);
         tops
+    }
+
+    /// Adds what may keep pages, and holds nothing else but skills.
+    fn add_keepers(&self, tops: &mut Tops) {
+        let locations = &self.found.locations;
+        let runs =
+            locations.chunk_by(|a, b| a.namespace().as_os_str() == b.namespace().as_os_str());
+        let holders = runs.filter_map(|run| pages::above_skills(run[0].namespace()));
+        let mut candidates: BTreeSet<&Path> = holders.collect();
+        candidates.extend(tops.folders.iter().map(PathBuf::as_path));
+        for top in candidates {
+            if top.ends_with(claude_code::FOLDER) {
+                let root = SkillRoot::at(&top.join("skills"));
+                tops.projects
+                    .extend(root.filter(|_| !tops.folders.contains(top)));
+            } else if !tops.plugins.contains_key(top) && self.is_collection(top) {
+                tops.collections.insert(top.to_owned());
+            }
+        }
     }
 
     /// Whether `path` is or holds an item that is no skill.
@@ -222,15 +227,12 @@ impl Workspace {
             .filter(|root| is_for_claude(root))
             .collect();
         parts.par_extend(roots.par_iter().flat_map_iter(|root| self.parts_of(root)));
-        for top in &tops.collections {
-            let mut pages = Keeper::Collection(top).pages(self);
-            pages.retain(|page| self.extent.covers(page));
-            parts.extend(
-                pages
-                    .into_iter()
-                    .map(|page| Location::of_file(Kind::Page, page, None)),
-            );
-        }
+        let pages = tops
+            .collections
+            .iter()
+            .flat_map(|top| Keeper::Collection(top).pages(self));
+        let pages = pages.filter(|page| self.extent.covers(page));
+        parts.extend(pages.map(|page| Location::of_file(Kind::Page, page, None)));
         let others = self.found.other_manifests.iter();
         parts.extend(others.map(|file| Location::of_file(Kind::OtherManifest, file.clone(), None)));
         let links = self.found.broken_links.iter();

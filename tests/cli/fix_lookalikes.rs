@@ -499,3 +499,66 @@ fn the_copy_of_a_skill_for_codex_gets_no_variable_of_claude_code() {
     let record = project.record(&["lint", "--fix", "--unsafe-fixes"]);
     assert_eq!(crate::support::items(&record["fixed"]), [SHIPPED]);
 }
+
+#[test]
+fn a_rare_name_is_found_inside_a_longer_one_in_its_folder() {
+    let page = "skills/tidy/references/log-book_v2.md";
+    assert_fixed(SHIPPED, "Read [it](references/log-book«→_v2».md).", &[page]);
+    let both = "Read [it](references/log-book.md), and [this](references/log-book_v2.md).";
+    assert_left(SHIPPED, both, &[page]);
+    let text = "Read [it](references/log-book.md).";
+    assert_left(
+        SHIPPED,
+        text,
+        &[page, "skills/tidy/references/old-log-book.md"],
+    );
+    assert_left(SHIPPED, "Read [it](references/book.md).", &[page]);
+}
+
+#[test]
+fn a_long_way_to_any_file_is_followed() {
+    let file = ["data/logs/daily/format.json", "data/format.json"];
+    assert_fixed(
+        SHIPPED,
+        "Read `../«→../»data/logs/daily/format.json`.",
+        &file,
+    );
+    assert_silent("Read `../daily/format.json`.", &file);
+}
+
+#[test]
+fn a_copy_for_another_agent_is_no_rival() {
+    let project = Project::new();
+    let [before, after] = sides("Read `«→.claude/skills/pack/»references/log-book.md`.");
+    project.commit(&[
+        (".claude/commands/go.md", &before),
+        (".claude/skills/pack/SKILL.md", &skill("pack", "Pack.")),
+        (".claude/skills/pack/references/log-book.md", "Sort.\n"),
+        (".agents/skills/pack/SKILL.md", &skill("pack", "Pack.")),
+        (".agents/skills/pack/references/log-book.md", "Sort.\n"),
+    ]);
+    project
+        .run(&["lint", "--fix", "--unsafe-fixes", "--strict"])
+        .exits(0);
+    assert_eq!(project.read(".claude/commands/go.md"), after);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_the_file_is_no_rival() {
+    let [before, after] = sides("Read `${CLAUDE_PLUGIN_ROOT}/«docs→guides»/log-book.md`.");
+    let project = plugin(COMMAND, &before, &["guides/log-book.md"]);
+    project.link("kit/notes/log-book.md", "../guides/log-book.md");
+    project.commit(&[]);
+    project.run(&["lint", "--fix", "--unsafe-fixes"]).exits(0);
+    assert_eq!(project.read(COMMAND), after);
+}
+
+#[test]
+fn a_reference_keeps_the_way_from_the_top_of_the_repository() {
+    let [before, after] = sides("Run `source kit/«skills/tidy→scripts»/log-sort.sh`.");
+    let project = plugin(SHIPPED, "See `steps.md`.", &["scripts/log-sort.sh"]);
+    project.commit(&[("kit/skills/tidy/steps.md", &before)]);
+    project.run(&["lint", "--fix", "--unsafe-fixes"]).exits(0);
+    assert_eq!(project.read("kit/skills/tidy/steps.md"), after);
+}

@@ -393,3 +393,116 @@ fn a_rename_is_not_followed_where_another_file_took_the_name() {
     ]);
     assert_left(&project, "link-broken");
 }
+
+#[test]
+fn a_name_in_capitals_is_what_a_template_is_made_into() {
+    let template = [("kit/skills/tidy/templates/summary.md", "Sort.\n")];
+    let (faulty, sound) = ("See `SUMMARY.md` first.", "The result is `SUMMARY.md`.");
+    assert_told_apart("path-missing", faulty, sound, &template);
+    let beside = [("kit/skills/tidy/summary.md", "Sort.\n")];
+    assert_eq!(plugin(sound, &beside).rules(&[]), ["path-missing"]);
+}
+
+#[test]
+fn a_hidden_file_an_installed_package_and_a_plain_name_above_are_no_promise() {
+    let script = [("kit/skills/pack/scripts/log-sort.py", "print()\n")];
+    for (faulty, sound) in [
+        (
+            "It is in `${CLAUDE_PLUGIN_ROOT}/log.md`.",
+            "It is in `${CLAUDE_PLUGIN_ROOT}/.log.md`.",
+        ),
+        ("Read `../house-style.md`.", "Read `../guide.md`."),
+        (
+            "It is `modules/kit/skills/pack/scripts/log-sort.py`.",
+            "It is `node_modules/kit/skills/pack/scripts/log-sort.py`.",
+        ),
+    ] {
+        assert_told_apart("path-missing", faulty, sound, &script);
+    }
+}
+
+/// A plugin in which `references/steps.md` has moved, and whose skill has a `page` with the `text`.
+fn after_a_move(page: &str, text: &str) -> Project {
+    let (old, new) = (
+        "kit/skills/tidy/references/steps.md",
+        "kit/skills/tidy/references/order.md",
+    );
+    let page_path = format!("kit/skills/tidy/{page}");
+    let project = plugin(
+        &format!("See `{page}`."),
+        &[(old, "Sort.\n"), (&page_path, text)],
+    );
+    project.git(&["mv", old, new]);
+    project.commit(&[]);
+    project
+}
+
+#[test]
+fn a_dated_record_and_a_drawn_tree_are_not_rewritten() {
+    let text = "Read `references/steps.md`.\n";
+    assert_eq!(
+        after_a_move("plan.md", text).verdict(),
+        "warning path-missing"
+    );
+    let record = after_a_move("2026-03-01-plan.md", text);
+    assert_eq!(record.verdict(), "note path-missing");
+    assert_left(&record, "path-missing");
+    let tree = "```\ntidy/\n└── references/steps.md\n```\n";
+    assert_left(&after_a_move("plan.md", tree), "path-missing");
+}
+
+#[test]
+fn a_shipped_file_that_has_moved_is_not_made_anew() {
+    let project = after_a_move("plan.md", "Add the step to `references/steps.md`.\n");
+    project.run(&["lint", "--fix", "--strict"]).exits(0);
+    assert_eq!(
+        project.read("kit/skills/tidy/plan.md"),
+        "Add the step to `references/order.md`.\n"
+    );
+}
+
+#[test]
+fn a_verb_in_a_name_makes_nothing() {
+    let faulty = "Both `kit:generate` and `references/steps.md` need it.";
+    let maker = [("kit/commands/generate.md", "Go.\n")];
+    assert_told_apart(
+        "path-missing",
+        faulty,
+        "Then generate `references/steps.md`.",
+        &maker,
+    );
+}
+
+#[test]
+fn a_path_into_a_plugin_that_was_here_is_not_pointed_at_this_one() {
+    let (old, script) = ("logs/hooks/log-sort.sh", "#!/bin/sh\n");
+    let text = "Take `logs/hooks/log-sort.sh` out of the settings.";
+    let project = plugin(text, &[(old, script), ("kit/hooks/log-sort.sh", script)]);
+    project.git(&["rm", "-q", old]);
+    project.commit(&[]);
+    assert_left(&project, "path-missing");
+}
+
+#[test]
+fn a_file_that_was_moved_and_much_rewritten_is_followed_by_its_name() {
+    let lines = |word: &str| -> String {
+        (1..20)
+            .map(|part| format!("{word} part {part}.\n"))
+            .collect()
+    };
+    let (old, new) = (
+        "kit/skills/tidy/references/steps.md",
+        "kit/skills/tidy/guides/steps.md",
+    );
+    let project = plugin(
+        "Read `references/steps.md`.",
+        &[(old, &(lines("Sort") + &lines("Pack")))],
+    );
+    project.remove(old);
+    project.commit(&[(new, &(lines("Sort") + &lines("Weigh") + &lines("Label")))]);
+    project.run(&["lint", "--fix", "--strict"]).exits(0);
+    assert_eq!(
+        project.read(SHIPPED),
+        skill("tidy", "Read `guides/steps.md`.")
+    );
+}

@@ -113,8 +113,8 @@ fn a_quoted_path_and_another_skills_file_are_not_missing() {
     assert_verdicts(
         &[],
         &[
-            ("Read `../job.md` first.", "warning path-missing"),
-            ("A ticket may say `Read ../job.md first`.", ""),
+            ("Read `../job-notes.md` first.", "warning path-missing"),
+            ("A ticket may say `Read ../job-notes.md first`.", ""),
             ("See `log-book` → `references/keys.md`.", ""),
             ("- `references/keys.md`", "warning path-missing"),
         ],

@@ -48,6 +48,7 @@ mod lint_invocation;
 mod lint_machine_paths;
 mod lint_notes;
 mod lint_other_plugins;
+mod lint_pages;
 mod lint_plugin_parts;
 mod lint_plugins;
 mod lint_scope;

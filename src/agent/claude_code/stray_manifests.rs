@@ -19,7 +19,7 @@ pub fn marketplace(files: &dyn Files, top: &Path) -> Option<SettingsFile> {
         .iter()
         .filter_map(|entry| entry.get("source")?.string());
     let starts_here = sources.any(|source| files.kind(&top.join(source)).is_ok())
-        || (paths::checkout_root(top) == Some(top) && !file.list(&["plugins"]).is_empty());
+        || (paths::is_checkout_root(top) && !file.list(&["plugins"]).is_empty());
     // Other agents keep theirs in a dot-folder of their own.
     let is_anothers = top.file_name()?.as_encoded_bytes().starts_with(b".");
     let is_meant = starts_here && !is_anothers && file.get(&["owner"]).is_some();

@@ -17,17 +17,25 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let is_plain_word = written == name
         && !name.contains(['-', ':'])
         && !matches!(call.form, CallForm::Tool | CallForm::Subagent);
+    let owner = item
+        .location
+        .root
+        .as_ref()
+        .filter(|_| !is_plain_word)?
+        .owner();
     let is_here = item.names().has_by_place(name)
         || item.names().has_workflow(name)
         || subagents::BUILT_IN.contains(&written);
+    if is_here {
+        return None;
+    }
     // In a shell, `log-tool agent` is a program and its command.
     let block = document.markdown().block_at(call.name.start);
     let is_program = call.form == CallForm::NamedAgent
         && block.is_some_and(|block| path_refs::is_shell(block.language()));
-    if is_plain_word || is_program || is_here || document.markdown().in_comment(call.name.start) {
+    if is_program || document.markdown().in_comment(call.name.start) {
         return None;
     }
-    let owner = item.location.root.as_ref()?.owner();
     let is_of_agent = matches!(call.form, CallForm::Subagent | CallForm::NamedAgent);
     let mut kinds = [Kind::Skill, Kind::Command, Kind::Subagent]
         .into_iter()

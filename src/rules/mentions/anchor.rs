@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agent::claude_code;
 use crate::fs::paths;
-use crate::rules::path_refs::Target;
+use crate::rules::path_refs::{Target, lookalike};
 use crate::rules::scripts;
 use crate::syntax::Document;
 use crate::words;
@@ -12,9 +12,11 @@ use crate::workspace::{BODY, Item, is_markdown};
 
 /// Whether the path is meant for a place that is here, whatever the text around it says.
 pub fn is_anchored(item: &Item<'_>, document: &Document, target: &Target<'_>) -> bool {
-    has_known_start(item, target)
-        || leads_into_skill(item, document, target)
-        || climbs_within_skill(item, document, target)
+    // A hidden file is seldom shipped, and often written as a skill runs.
+    !paths::last_name(Path::new(target.path)).starts_with('.')
+        && (has_known_start(item, target)
+            || leads_into_skill(item, document, target)
+            || climbs_within_skill(item, document, target))
 }
 
 /// Whether the path starts at a variable, in the skill's own folders or in an agent's, or spells
@@ -51,6 +53,7 @@ fn has_known_start(item: &Item<'_>, target: &Target<'_>) -> bool {
         ".." => {
             is_skill
                 && is_markdown(path)
+                && (target.names().len() > 1 || lookalike::has_rare_name(path))
                 && !target.path.contains("/.claude/")
                 && paths::join(item.folder(), path).starts_with(
                     item.location

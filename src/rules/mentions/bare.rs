@@ -142,10 +142,14 @@ impl<'a> Search<'a> {
     fn pointed_to(&self, name: &str, span: &Span) -> Option<Hit> {
         let body = &self.item.body;
         let lower = name.to_lowercase();
-        if self.by_lower_case.contains_key(&lower) {
+        if let Some(file) = self.by_lower_case.get(&lower) {
             let is_usual =
                 english::is_any(name, &["README.md"]) || english::is_any(name, words::MEMORY_FILES);
-            return self.in_other_case(name, span).filter(|_| !is_usual);
+            // A name alone leads beside the body. `PLAN.md` is what `templates/plan.md` is made into.
+            let is_meant = file.iter().count() == 1 || cues::is_pointed_to(body, span);
+            return self
+                .in_other_case(name, span)
+                .filter(|_| is_meant && !is_usual);
         }
         let stem = lower.strip_suffix(".md")?;
         if path_refs::is_project_document(Path::new(name)) {

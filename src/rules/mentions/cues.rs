@@ -79,8 +79,8 @@ pub fn is_credited(body: &Document, span: &Span) -> bool {
     english::has(sentence_before(body, span), words::CITING)
 }
 
-/// Whether the page is named for a list of sources or for what was, or tests its skill. A skill that is a whole
-/// repository also carries that project's plans and notes.
+/// Whether the page is named for a day, a list of sources or what was, or tests its skill. A skill
+/// that is a whole repository also carries that project's plans and notes.
 pub fn is_a_record(item: &Item<'_>, page: &Document) -> bool {
     let name = page.path.file_stem().unwrap_or_default().to_string_lossy();
     let is_in_capitals = name == name.to_uppercase();
@@ -88,7 +88,11 @@ pub fn is_a_record(item: &Item<'_>, page: &Document) -> bool {
         && !item.is_body(page)
         && (page.path.starts_with("docs")
             || page.path.parent() == Some(Path::new("")) && is_in_capitals);
+    let is_dated = name
+        .get(.."YYYY-MM-DD".len())
+        .is_some_and(|start| start.parse::<jiff::civil::Date>().is_ok());
     is_the_projects
+        || is_dated
         || page.path.starts_with("tests")
         || english::is_any(&name, words::CITING_TITLES)
         || english::is_any(&name, words::PAST_TITLES)
@@ -134,6 +138,11 @@ pub fn has_stated_start(body: &Document, span: &Span) -> bool {
 pub fn is_printed_result(body: &Document, span: &Span) -> bool {
     let line = english::line_of(body, span).trim_start();
     line.starts_with(['├', '└']) && body.text[..span.start].ends_with("→ ")
+}
+
+/// Whether the path is a branch of a drawn tree, and so starts wherever that hangs.
+pub fn is_a_branch(body: &Document, span: &Span) -> bool {
+    body.text[..span.start].ends_with("── ")
 }
 
 /// Whether the path is in a table or a box that is drawn in a block.

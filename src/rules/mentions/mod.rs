@@ -35,18 +35,18 @@ pub static PATH_MISSING: Rule = Rule {
     id: "path-missing",
     summary: "A path that an agent is given leads to no file",
     should_be: "Every file that is named exists",
-    explanation: "A path in a skill, one of its references, a command or a subagent counts when it \
-        leads nowhere and there is evidence that it should: git's history had it, a file of that \
+    explanation: "A path in a skill, one of its references, a command, a subagent or a shared page \
+        counts when it leads nowhere and there is evidence that it should: git's history had it, a file of that \
         name or nearly that spelling is nearby, it ends in the way to a real file, it leads \
         through a skill that is here, or it starts at a variable, at `@`, in one of the skill's \
         own folders or in `.claude`. A path for which the skill carries a template is taken for \
         its user's copy. History counts for any path in a project's own files, and in a shipped one \
         only for what is shipped with it. A bare name counts when the skill had it, when it is \
-        listed under the heading of one of its folders, when it differs from a bundled file in \
-        letter case, or when it is a Markdown file that the agent is told to see. Words may then \
+        listed under the heading of one of its folders, when it differs in letter case from \
+        a file beside the body, or when it is a Markdown file that the agent is told to see. Words may then \
         silence it: an example, a file that is to be made or may be absent, one that is said to \
         be gone, and one that is said to be another's. A folder that was removed is a note, and so \
-        is a path in a record, such as a changelog.",
+        is a path in a record, such as a changelog, and one in a shared page that has no fix.",
     source: "The files on disk, and git's history",
     evidence: Pattern,
     kinds: WITH_PAGES,
@@ -163,9 +163,15 @@ fn dead_path(
         // A text that tries several spellings means each as it is.
         (matches!(lookup, Lookup::OtherCase(_)) && cues::is_probed(document, span))
             || may_be_meant_as_it_is(item, document, span, &target)
+            || cues::is_a_branch(document, span)
             || (remedy.is_guess && is_too_unsure_to_guess(document, span, &remedy))
     };
-    let new = remedy.path.as_ref().filter(|_| !meant.iter().any(is_left));
+    // A record tells how things were.
+    let is_a_record = cues::is_a_record(item, document);
+    let new = remedy
+        .path
+        .as_ref()
+        .filter(|_| !is_a_record && !meant.iter().any(is_left));
     let edits = new.map_or_else(Vec::new, |new| {
         path_refs::in_mentions(document, &meant, written, new)
     });
@@ -177,7 +183,7 @@ fn dead_path(
     let hit = Hit::new(document, span, remedy.message, remedy.advice).with_edits(edits);
     Some(
         hit.unsafe_if(remedy.is_guess)
-            .note_if(is_idle || cues::is_a_record(item, document)),
+            .note_if(is_idle || is_a_record),
     )
 }
 

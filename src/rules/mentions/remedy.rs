@@ -162,18 +162,26 @@ impl Remedy {
     }
 }
 
-/// Whether the path leads from the repository's top to a file that is or was another plugin's.
+/// Whether the path leads to a file that is or was another plugin's, from the repository's top or
+/// from the folder of plugins.
 fn is_another_plugins(item: &Item<'_>, target: &Target<'_>) -> bool {
     let (Some(own), Some(top)) = (item.location.plugin_root(), item.checkout()) else {
         return false;
     };
-    let path = top.join(as_names(target));
-    let beside = path
-        .ancestors()
-        .find(|folder| folder.parent() == own.parent());
-    beside.is_some_and(|other| {
-        other != own
-            && (item.workspace.plugin_at(other).is_some() || item.workspace.gone(&path).is_some())
+    let holder = own
+        .parent()
+        .filter(|holder| holder.starts_with(top) && !target.path.starts_with("../"));
+    let mut starts = [Some(top), holder].into_iter().flatten();
+    starts.any(|start| {
+        let path = start.join(as_names(target));
+        let beside = path
+            .ancestors()
+            .find(|folder| folder.parent() == own.parent());
+        beside.is_some_and(|other| {
+            other != own
+                && (item.workspace.plugin_at(other).is_some()
+                    || item.workspace.gone(&path).is_some())
+        })
     })
 }
 

@@ -109,6 +109,7 @@ fn may_start_elsewhere(item: &Item<'_>, target: &Target<'_>, shared: usize) -> b
     let (names, first) = (target.names(), target.first_folder().unwrap_or_default());
     let is_a_skill = |name: &&OsStr| item.names().sibling(&paths::show(name)).is_some();
     let is_an_install = target.may_be_an_install(item)
+        || words::MADE_LATER.contains(&first)
         || (first == "skills" && names.get(1).is_some_and(is_a_skill));
     let is_placeholder = first == first.to_uppercase() || english::has(first, words::ANY_FOLDER);
     let is_a_copy = shared == 2 && is_material(target.path);

@@ -18,14 +18,13 @@ impl Search<'_> {
         ignoring: &Ignoring,
         entries: &[Entry],
     ) -> Vec<(PathBuf, LinkFault)> {
-        let holds_skills = visit.is_skills_folder(root);
         let mut broken = Vec::new();
         for entry in entries
             .iter()
             .filter(|entry| may_be_link(entry) && visit.asks_for(entry))
         {
             let path = visit.folder.join(&entry.name);
-            let stands_for_skills = (holds_skills && !entry.is_hidden())
+            let stands_for_skills = (visit.is_skills_folder(root) && !entry.is_hidden())
                 || entry.name == BODY
                 || (entry.linked && is_for_manifest(&path) && !self.files.is_file(&path))
                 || (entry.kind == FileKind::Other && is_for_prompt(root, &path))
@@ -83,8 +82,8 @@ fn is_for_prompt(root: Option<&SkillRoot>, path: &Path) -> bool {
         })
 }
 
-/// A link, a body, or a file that is named as a folder would be.
+/// A link, or a file that is named as a folder would be. A body is told by its text, once that is read.
 fn may_be_link(entry: &Entry) -> bool {
-    let has_such_a_name = entry.name == BODY || Path::new(&entry.name).extension().is_none();
+    let has_such_a_name = Path::new(&entry.name).extension().is_none();
     entry.linked || (entry.kind == FileKind::File && has_such_a_name)
 }

@@ -7,7 +7,7 @@ use crate::fs::{BODY, Entry, Files, find};
 
 /// Whether a walk passes over `folder` for its name.
 pub fn is_pruned(files: &dyn Files, folder: &Path) -> bool {
-    folder.ends_with(".git") || (is_tool_folder(folder) && !files.is_tracked(folder))
+    is_tool_folder(folder) && (folder.ends_with(".git") || !files.is_tracked(folder))
 }
 
 /// A skill may still be called `target` or `venv`.
@@ -15,7 +15,8 @@ pub fn is_tool_folder(folder: &Path) -> bool {
     match folder.file_name().and_then(|name| name.to_str()) {
         Some(".git" | "node_modules" | "__pycache__") => true,
         Some("target" | "venv" | ".venv") => !is_in_skills_folder(folder),
-        _ => folder.ends_with(".claude/worktrees"),
+        Some("worktrees") => folder.ends_with(".claude/worktrees"),
+        _ => false,
     }
 }
 

@@ -142,14 +142,13 @@ fn marked_folder<'a>(
     is_named: &dyn Fn(&Path) -> bool,
 ) -> Option<&'a Path> {
     let own = location.folder.as_path();
-    let top = if own.starts_with(top) {
-        top
-    } else {
-        own.ancestors().find(|folder| is_named(folder))?
+    let depth = match own.strip_prefix(top) {
+        Ok(below) => below.iter().count(),
+        Err(_) => own.ancestors().position(is_named)?,
     };
     let mut marked = None;
-    for folder in own.ancestors().take_while(|folder| *folder != top) {
-        let is_marked = if folder == own {
+    for (height, folder) in own.ancestors().take(depth).enumerate() {
+        let is_marked = if height == 0 {
             is_starter(folder)
         } else {
             let owners = [location.project(), location.plugin_root()];

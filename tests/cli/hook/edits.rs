@@ -480,3 +480,14 @@ fn a_long_notice_is_cut_at_the_limit_and_counts_the_rest() {
     assert_contains(&notice, "There is no room here for the last");
     assert_lacks(&notice, "\u{202E}");
 }
+
+#[test]
+fn a_new_shared_page_is_checked() {
+    for (page, link) in [
+        (".claude/shared/style.md", "../skills/tidy/Steps.md"),
+        (".claude/skills/_shared/style.md", "../tidy/Steps.md"),
+    ] {
+        let told = Conversation::authoring(&[]).edit(page, &format!("See [it]({link}).\n"));
+        assert_contains(&told, page);
+    }
+}
