@@ -39,6 +39,7 @@ static EVERY_LOADER: &[Setting] = &[
     error(&links::LINK_BROKEN),
     warning(&links::ANCHOR_BROKEN),
     warning(&mentions::PATH_MISSING),
+    warning(&mentions::PATH_NOT_INSTALLED),
     warning(&machine_paths::PATH_MACHINE_BOUND),
     warning(&hidden::TEXT_HIDDEN),
     warning(&calls::CALL_BROKEN),
@@ -71,7 +72,6 @@ static INVOCATION: &[Setting] = &[
 
 /// For an agent whose plugins and marketplaces are read.
 static PLUGINS: &[Setting] = &[
-    warning(&mentions::PATH_NOT_INSTALLED),
     error(&plugins::MANIFEST_INVALID),
     error(&plugins::MANIFEST_PATH_MISSING),
     warning(&plugins::SKILL_UNLISTED),

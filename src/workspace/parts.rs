@@ -127,7 +127,8 @@ impl Workspace {
         let locations = &self.found.locations;
         let runs =
             locations.chunk_by(|a, b| a.namespace().as_os_str() == b.namespace().as_os_str());
-        let holders = runs.filter_map(|run| pages::above_skills(run[0].namespace()));
+        let firsts = runs.filter_map(|run| run.iter().find(|skill| !skill.is_linked()));
+        let holders = firsts.filter_map(|skill| pages::above_skills(skill.namespace()));
         let mut candidates: BTreeSet<&Path> = holders.collect();
         candidates.extend(tops.folders.iter().map(PathBuf::as_path));
         for top in candidates {

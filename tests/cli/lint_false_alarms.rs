@@ -1,6 +1,6 @@
 //! What looks like a fault or a fix and is none, each beside its twin that is one.
 
-use crate::support::{NONE, Project, TIDY, front, skill};
+use crate::support::{NONE, Project, TIDY, front, sides, skill};
 
 const MANIFEST: &str = "kit/.claude-plugin/plugin.json";
 const SHIPPED: &str = "kit/skills/tidy/SKILL.md";
@@ -505,4 +505,64 @@ fn a_file_that_was_moved_and_much_rewritten_is_followed_by_its_name() {
         project.read(SHIPPED),
         skill("tidy", "Read `guides/steps.md`.")
     );
+}
+
+#[test]
+fn a_shipped_skill_cannot_count_on_one_place_of_install() {
+    let fixed = |folder: &str, text: &str| {
+        let project = plugin("Tidy.", &[]);
+        project.commit(&[
+            (&format!("{folder}/SKILL.md"), &skill("pack", text)),
+            (&format!("{folder}/steps.md"), "Sort.\n"),
+            (&format!("{folder}/scripts/sort.py"), "print()\n"),
+        ]);
+        let rules = project.rules(&[]);
+        project.run(&ALL_FIXES);
+        (rules.join(" "), project.read(&format!("{folder}/SKILL.md")))
+    };
+    let (rule, shipped) = ("path-not-installed", "kit/skills/pack");
+    for (folder, text, rule) in [
+        (
+            "skills/pack",
+            "Read `«.claude/skills/pack→${CLAUDE_SKILL_DIR}»/steps.md`.",
+            rule,
+        ),
+        (shipped, "Read `.agents/skills/pack/steps.md`.", rule),
+        (
+            "skills/pack",
+            "Run `python3 «.claude/skills/pack→${CLAUDE_SKILL_DIR}»/scripts/sort.py`.",
+            rule,
+        ),
+        (
+            shipped,
+            "Run `python3 .agents/skills/pack/scripts/sort.py`.",
+            rule,
+        ),
+        (
+            ".claude/skills/pack",
+            "Read `.claude/skills/pack/steps.md`.",
+            "",
+        ),
+        (
+            "skills/pack",
+            "Read `.claude/skills/pack/steps.md` or `~/.claude/skills/pack/steps.md`.",
+            "",
+        ),
+    ] {
+        let [before, after] = sides(text);
+        assert_eq!(
+            fixed(folder, &before),
+            (rule.to_owned(), skill("pack", &after))
+        );
+    }
+}
+
+#[test]
+fn a_path_that_is_needed_once_is_mended_where_it_is_cited_too() {
+    let text = "It comes from `«kit→${CLAUDE_PLUGIN_ROOT}»/steps/sort.md`.\n\nRead `«kit→${CLAUDE_PLUGIN_ROOT}»/steps/sort.md`.";
+    let [before, after] = sides(text);
+    let project = plugin(&before, &[("kit/steps/sort.md", "Sort.\n")]);
+    assert_eq!(project.verdict(), "warning path-not-installed");
+    project.run(&ALL_FIXES).exits(0);
+    assert_eq!(project.read(SHIPPED), skill("tidy", &after));
 }

@@ -1,4 +1,4 @@
-//! Paths that are right in a plugin's repository, and wrong once the plugin is installed.
+//! Paths that are right where a skill was written, and wrong once it is installed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -20,11 +20,13 @@ const COMMAND_REACH: usize = 1000;
 
 pub static PATH_NOT_INSTALLED: Rule = Rule {
     id: "path-not-installed",
-    summary: "A path works in the repository, and not once the plugin is installed",
-    should_be: "Every path still leads to its file once the plugin is installed",
+    summary: "A path works where it was written, and not once the skill is installed",
+    should_be: "Every path still leads to its file once the skill is installed",
     explanation: "Installing copies the plugin's folder alone, and the agent then works in the \
         user's project. So a path that climbs out of the plugin finds nothing, and neither does \
-        one that reaches the plugin's own file from the top of the plugin or the repository. A \
+        one that reaches the plugin's own file from the top of the plugin or the repository. Any \
+        shipped skill may be installed outside the project, so it cannot count on \
+        `.claude/skills/NAME` or `.agents/skills/NAME` for its own files. A \
         path that the project may have too, such as `docs/setup.md`, is left alone. It is a note \
         where the file is only cited or offered for more detail, and for the plugin's own tests, its \
         README, and a skill, a command or a subagent that is named by its file.",
@@ -34,15 +36,15 @@ pub static PATH_NOT_INSTALLED: Rule = Rule {
     needs: Needs::Text,
     fires: &[
         At("kit/skills/tidy/SKILL.md"),
-        Body("Read [the style guide](../../../style.md)."),
+        Body("Read `.agents/skills/tidy/style.md`."),
         File("../kit/.claude-plugin/plugin.json", "{\"name\": \"kit\"}"),
-        File("../style.md", ""),
+        File("../kit/skills/tidy/style.md", ""),
     ],
     passes: &[
         At("kit/skills/tidy/SKILL.md"),
-        Body("Read [the style guide](../../style.md)."),
+        Body("Read `style.md`."),
         File("../kit/.claude-plugin/plugin.json", "{\"name\": \"kit\"}"),
-        File("../kit/style.md", ""),
+        File("../kit/skills/tidy/style.md", ""),
     ],
     check: not_installed,
 };
@@ -54,12 +56,16 @@ fn not_installed(cx: &Context<'_>) -> Vec<Hit> {
 /// Each path that installing breaks, be it in a command that another rule reports.
 pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
     let (item, body) = (cx.item, cx.body);
-    let Some(root) = item.location.plugin_root() else {
+    // Only what is there to be installed, and few of those name an agent's folder.
+    let root = item
+        .location
+        .plugin_root()
+        .filter(|_| item.agent.expands_body);
+    if root.is_none() && (item.location.is_outside_plugin() || !body.text.contains("/skills/")) {
         return Vec::new();
-    };
+    }
     let mut faults = HashMap::new();
-    let mut needed: BTreeMap<&str, Vec<Hit>> = BTreeMap::new();
-    let mut cited = BTreeMap::new();
+    let mut by_path: BTreeMap<&str, Vec<(bool, Hit)>> = BTreeMap::new();
     for span in body.paths_with_folder() {
         let written = body.slice(&span).split('#').next().unwrap_or_default();
         if Path::new(written).extension().is_none() {
@@ -70,9 +76,10 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
         else {
             continue;
         };
-        let known = faults
-            .entry(written)
-            .or_insert_with(|| fault(item, root, &target));
+        let known = faults.entry(written).or_insert_with(|| {
+            let of_plugin = root.and_then(|root| fault(item, root, &target));
+            of_plugin.or_else(|| tied_to_one_install(item, written, &target))
+        });
         let Some(remedy) = known.clone() else {
             continue;
         };
@@ -87,16 +94,17 @@ pub fn lost_by_installing(cx: &Context<'_>) -> Vec<Hit> {
             let hit = Hit::new(body, span.clone(), remedy.message, remedy.advice)
                 .with_edits(edits)
                 .unsafe_if(remedy.is_guess);
-            if is_cited && !needed.contains_key(written) {
-                cited.entry(written).or_insert(hit.note_if(true));
-            } else {
-                cited.remove(written);
-                needed.entry(written).or_default().push(hit);
-            }
+            by_path.entry(written).or_default().push((is_cited, hit));
         }
     }
-    let found = needed.into_values().filter_map(first_with_all_fixes);
-    found.chain(cited.into_values()).collect()
+    // One hit for each path: where it is first needed, with the fixes of all its mentions.
+    let as_one = |mut found: Vec<(bool, Hit)>| {
+        found.sort_by_key(|(is_cited, _)| *is_cited);
+        let is_only_cited = found.first()?.0;
+        let hits = found.into_iter().map(|(_, hit)| hit).collect();
+        Some(first_with_all_fixes(hits)?.note_if(is_only_cited))
+    };
+    by_path.into_values().filter_map(as_one).collect()
 }
 
 /// Whether the command starts a program in the plugin's `bin`, which is on PATH and knows its top.
@@ -124,8 +132,10 @@ fn is_used_in_place(item: &Item<'_>, span: &Span, written: &str) -> bool {
     };
     let is_copied = namesakes().any(|other| cues::is_copied_to(body, &other));
     let is_in_doubt = |other: Span| {
-        let is_rival =
-            !body.slice(&other).ends_with(written) && !body.slice(&other).starts_with('$');
+        let text = body.slice(&other);
+        let is_same =
+            text.ends_with(written) || (written.starts_with('.') && written.ends_with(text));
+        let is_rival = !is_same && !text.starts_with('$');
         // A line that has it twice, and copies nothing, is about the path itself.
         let is_discussed = english::line_of(body, &other).matches(written).count() > 1
             && !body.markdown().in_link(other.start)
@@ -202,6 +212,48 @@ fn fault(item: &Item<'_>, root: &Path, target: &Target<'_>) -> Option<Remedy> {
         remedy.path = None;
     }
     Some(remedy)
+}
+
+/// What is wrong, if a skill names its own file by the folder that one project would install it in.
+fn tied_to_one_install(item: &Item<'_>, written: &str, target: &Target<'_>) -> Option<Remedy> {
+    let is_own = written.starts_with('.')
+        && target.base.as_deref() == Some(item.folder())
+        && item.folders.holds(item.folder(), target.path);
+    // The repository may keep, link or copy it in such a folder for its own use.
+    let is_here = || {
+        let mut above = item
+            .folder()
+            .ancestors()
+            .take_while(|folder| item.checkout().is_some_and(|top| folder.starts_with(top)));
+        above.any(|folder| item.workspace.exists(&folder.join(written)))
+    };
+    // A text that gives the file another start too is listing the places where it may be.
+    let has_other_start = || {
+        let mut paths = item.body.paths().iter().map(|span| item.body.slice(span));
+        paths.any(|other| {
+            other.starts_with(['~', '$', '.']) && other != written && other.ends_with(target.path)
+        })
+    };
+    // `script-not-found` reports all of those as one.
+    let is_a_plugins_script = item.location.plugin().is_some()
+        && written.starts_with(".claude/")
+        && scripts::may_be_script(written);
+    if !is_own || is_a_plugins_script || is_here() || has_other_start() {
+        return None;
+    }
+    let message = format!(
+        "`{}` is there only if the skill is installed in that folder of the project",
+        clip(written, PATH_SHOWN)
+    );
+    // Only Claude Code has a variable for the folder.
+    if !written.starts_with(".claude/") || (item.agent.is_real() && !item.agent.expands_body) {
+        let advice = "Give it from the skill's own folder, and say that it starts there.";
+        return Some(Remedy::in_words((message, advice.into())));
+    }
+    Some(Remedy {
+        is_guess: true,
+        ..Remedy::writing(message, format!("${{CLAUDE_SKILL_DIR}}/{}", target.path))
+    })
 }
 
 /// The file that a path with `..` in it leads to.
