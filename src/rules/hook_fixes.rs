@@ -89,7 +89,9 @@ fn mend(source: &str, owner: &Node, node: &Node, flaw: &Flaw<'_>) -> Option<Edit
             let server = node
                 .string()
                 .filter(|matcher| !matcher.contains(['|', ',']))?;
-            rewrite::scalar(source, node, &format!("{server}__.*"))
+            // One that ends in `_` is the start of a name, and may not be a whole server's.
+            let rest = if server.ends_with('_') { ".*" } else { "__.*" };
+            rewrite::scalar(source, node, &format!("{server}{rest}"))
         }
         _ => None,
     }

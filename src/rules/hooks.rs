@@ -199,7 +199,7 @@ fn explain(flaw: &Flaw<'_>) -> (String, String) {
         ),
         Flaw::MatcherIsServer => (
             "a plain name must equal the whole name of a tool".into(),
-            "Add `__.*` after the name of the server.".into(),
+            "End it in `.*`, as in `mcp__SERVER__.*`.".into(),
         ),
         Flaw::MatcherMisses(values) => (
             "this matcher lets none of the event's values through".into(),

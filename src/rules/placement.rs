@@ -75,7 +75,13 @@ fn move_into_place(cx: &Context<'_>, folder: &str) -> Option<Change> {
             .location
             .plugin()
             .is_none_or(|plugin| plugin.reaches(&item.location.folder.join(folder)));
+        // Deep in a repository and in no agent's folder, it may be what a build makes a skill from.
+        let may_be_a_source = item.location.root.is_none()
+            && item
+                .checkout()
+                .is_some_and(|top| item.folder().parent() != Some(top));
         is_loaded_then
+            && !may_be_a_source
             && NameFormat::Specified.fault(folder).is_none()
             && !names.into_iter().any(|name| name == folder)
     };

@@ -562,3 +562,36 @@ fn a_reference_keeps_the_way_from_the_top_of_the_repository() {
     project.run(&["lint", "--fix", "--unsafe-fixes"]).exits(0);
     assert_eq!(project.read("kit/skills/tidy/steps.md"), after);
 }
+
+#[test]
+fn a_page_is_not_pointed_at_itself() {
+    let project = plugin(SHIPPED, "See `references/log-books.md`.", &[]);
+    project.commit(&[(
+        "kit/skills/tidy/references/log-books.md",
+        "See `references/log-book.md`.\n",
+    )]);
+    assert_unmended(&project, "its own name");
+}
+
+#[test]
+fn a_path_that_stands_for_its_like_is_silent() {
+    assert_silent(
+        "They use paths like `../logs/log-book.md`.",
+        &["skills/tidy/logs/log-book.md"],
+    );
+}
+
+#[test]
+fn a_label_that_attaches_the_file_and_a_path_of_this_plugin_are_mended_too() {
+    let page = ["skills/tidy/log-book.md"];
+    assert_fixed(
+        SHIPPED,
+        "See [@./«LOG_BOOK→log-book».md](./«LOG_BOOK→log-book».md).",
+        &page,
+    );
+    assert_fixed(
+        SHIPPED,
+        "It is this plugin's `../«→../»steps/log-book.md`.",
+        &["steps/log-book.md"],
+    );
+}

@@ -566,3 +566,62 @@ fn a_path_that_is_needed_once_is_mended_where_it_is_cited_too() {
     project.run(&ALL_FIXES).exits(0);
     assert_eq!(project.read(SHIPPED), skill("tidy", &after));
 }
+
+#[test]
+fn a_matcher_that_is_the_start_of_a_name_stays_that() {
+    for matcher in ["mcp__logs«→__.*»", "mcp__plugin_kit_«→.*»"] {
+        let hook = r#"{"matcher": "MATCHER", "hooks": [{"type": "command", "command": "true"}]}"#;
+        let hooks = format!(
+            r#"{{"hooks": {{"PreToolUse": [{}]}}}}"#,
+            hook.replace("MATCHER", matcher)
+        );
+        let [before, after] = sides(&hooks);
+        let project = plugin("Tidy.", &[("kit/hooks/hooks.json", &before)]);
+        project.run(&ALL_FIXES).exits(0);
+        assert_eq!(project.read("kit/hooks/hooks.json"), after);
+    }
+}
+
+#[test]
+fn a_skill_that_is_a_whole_repository_leaves_that_projects_plans_alone() {
+    let (old, new) = ("references/steps.md", "references/order.md");
+    let text = format!("Read `{old}`.\n");
+    let project = Project::new();
+    let body = skill(
+        "project",
+        "See `references/`, `phases/first.md` and `plans/`.",
+    );
+    let pages = [
+        ("references/more.md", new),
+        ("phases/first.md", new),
+        ("plans/next.md", old),
+    ];
+    for (page, _) in pages {
+        project.write(page, &text);
+    }
+    project.commit(&[("SKILL.md", &body), (old, "Sort.\n")]);
+    project.git(&["mv", old, new]);
+    project.run(&["lint", "--fix", "--strict"]).exits(0);
+    for (page, path) in pages {
+        assert_eq!(project.read(page), format!("Read `{path}`.\n"), "{page}");
+    }
+}
+
+#[test]
+fn a_pattern_that_leaves_a_file_out_is_no_path() {
+    let text = |mark| format!("```sh\nrg --glob '{mark}data/logs/daily/log-book.md'\n```");
+    let page = [("kit/skills/tidy/data/logs/daily/log-book.md", "Sort.\n")];
+    assert_told_apart("path-missing", &text("old-"), &text("!"), &page);
+}
+
+#[test]
+fn a_loose_file_that_a_build_may_read_is_not_moved() {
+    let project = plugin(
+        "Tidy.",
+        &[("packages/core/skills/pack.md", &skill("pack", "Pack."))],
+    );
+    assert_left(&project, "skill-file-misnamed");
+    project.commit(&[("skills/sort.md", &skill("sort", "Sort."))]);
+    project.run(&ALL_FIXES);
+    assert_eq!(project.read("skills/sort/SKILL.md"), skill("sort", "Sort."));
+}

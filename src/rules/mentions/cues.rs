@@ -1,7 +1,6 @@
 //! The words around a path or a name that say it is not one to follow.
 
-use std::path::Path;
-
+use crate::fs::paths;
 use crate::rules::path_refs;
 use crate::syntax::english::{sentence, sentence_before, words_before};
 use crate::syntax::references::CallForm;
@@ -83,11 +82,16 @@ pub fn is_credited(body: &Document, span: &Span) -> bool {
 /// that is a whole repository also carries that project's plans and notes.
 pub fn is_a_record(item: &Item<'_>, page: &Document) -> bool {
     let name = page.path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_in_capitals = name == name.to_uppercase();
-    let is_the_projects = item.checkout() == Some(item.folder())
-        && !item.is_body(page)
-        && (page.path.starts_with("docs")
-            || page.path.parent() == Some(Path::new("")) && is_in_capitals);
+    let path = paths::show(&page.path);
+    let is_no_reference = || match path.split_once('/') {
+        None => name == name.to_uppercase(),
+        Some(("docs", _)) => true,
+        Some((folder, _)) => {
+            !words::USUAL_FOLDERS.contains(&folder) && !item.body.text.contains(&path)
+        }
+    };
+    let is_the_projects =
+        item.checkout() == Some(item.folder()) && !item.is_body(page) && is_no_reference();
     let is_dated = name
         .get(.."YYYY-MM-DD".len())
         .is_some_and(|start| start.parse::<jiff::civil::Date>().is_ok());
@@ -271,7 +275,7 @@ fn ends_with_making(text: &str) -> bool {
 pub fn is_anothers(body: &Document, span: &Span) -> bool {
     let span = &first_in_list(body, span);
     let before = sentence_before(body, span).trim_end_matches(['`', ' ', '\n', '\r']);
-    if english::has(before, &["this skill's"]) {
+    if english::has(before, &["this skill's", "this plugin's"]) {
         return false;
     }
     // In "the builder's script (`x.py`)", the path is the thing that is owned.

@@ -96,6 +96,7 @@ pub fn is_illustration(document: &Document, span: &Span) -> bool {
         || is_in_spilled_sample(document, span)
         || is_in_bad_example(document, span)
         || english::has(before, words::VERDICTS)
+        || before.ends_with("s like `")
         || english::has(clause, words::EXAMPLE_CUES)
         || english::has(clause, words::SUPPOSING_CUES)
         || english::has(after, words::TRAILING_CUES)

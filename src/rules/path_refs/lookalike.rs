@@ -142,7 +142,8 @@ pub fn respelled(item: &Item<'_>, document: &Document, target: &Target<'_>) -> O
             || (item.location.is_skill() && start.starts_with(item.folder()));
         let is_ignored = item.workspace.is_ignored(&file);
         let is_telling = has_rare_name(path) && !target.is_of_any_project();
-        ((is_own || is_telling) && !is_ignored).then_some(file)
+        // A page does not send its reader to itself.
+        ((is_own || is_telling) && !is_ignored && file != item.path_of(document)).then_some(file)
     })
 }
 

@@ -263,7 +263,7 @@ fn is_plain_relative_path(path: &str) -> bool {
     if path.is_empty() || path.len() > LONGEST_PATH {
         return false;
     }
-    let starts_elsewhere = path.starts_with(['/', '~', '@', '%']) || path.starts_with("www.");
+    let starts_elsewhere = path.starts_with(['/', '~', '@', '%', '!']) || path.starts_with("www.");
     let is_pattern = path.contains(PATTERN_MARKS) || path.contains("...");
     !starts_elsewhere && !is_pattern
 }

@@ -91,7 +91,9 @@ pub fn in_link(document: &Document, link: &Link, old: &str, new: &str) -> Vec<Ed
         return Vec::new();
     };
     // The label of a definition is a key, by which the text finds it.
-    let text = document.slice(&label).trim_matches(['[', '!', '`', '*']);
+    let text = document
+        .slice(&label)
+        .trim_matches(['[', '!', '`', '*', '@']);
     let is_repeat = document.slice(&rest).starts_with("](")
         && text.contains('.')
         && (old == text || old.ends_with(&format!("/{text}")));
