@@ -24,7 +24,7 @@ use crate::git::Snapshot;
 use crate::output::{Gate, Unmeasured};
 use crate::rules::reading::FILE_UNREADABLE;
 use crate::runner::since::Since;
-use crate::runner::{Results, Runner};
+use crate::runner::{self, Results, Runner};
 use crate::scope::config::{self, Config};
 use crate::scope::{Scope, Selection};
 use crate::standards::REGISTRY;
@@ -102,6 +102,7 @@ impl Report {
 
 /// Makes the fixes that are asked for. The report is that of a fresh run after them.
 pub fn run(scope: &mut Scope, request: &Request<'_>) -> Answer<Report> {
+    runner::join_the_pool();
     if !request.fix && !request.diff {
         return check(scope, request, &Withheld::new());
     }

@@ -224,3 +224,12 @@ fn claims<'s>(
     };
     names::answers_to(item).into_iter().map(claim).collect()
 }
+
+/// Lets this thread work beside the others. A check is many short steps, and handing each to another
+/// thread can take longer than the step.
+pub fn join_the_pool() {
+    // A second call finds the pool made.
+    let _ = rayon::ThreadPoolBuilder::new()
+        .use_current_thread()
+        .build_global();
+}

@@ -196,6 +196,7 @@ impl<'a> Item<'a> {
     /// The files that it carries beside its body. Only a skill's folder is its own.
     pub fn bundle(&self) -> &Bundle {
         self.bundle.get_or_init(|| match self.location.form {
+            _ if self.location.is_alone => Bundle::default(),
             Form::Folder | Form::Nested | Form::Misnamed if self.location.is_skill() => {
                 Bundle::of(&self.folders, self.folder(), &self.body.path)
             }

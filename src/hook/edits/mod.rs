@@ -92,12 +92,3 @@ pub fn obstacle(machine: &Machine) -> Option<String> {
     let refusal = survey::search(machine, &machine.cwd, &starts).err()?;
     Some(refusal.reason)
 }
-
-/// Lets this thread work beside the others. A check of one skill is many short steps, and handing
-/// each to another thread takes longer than the step.
-fn join_the_pool() {
-    // A second call finds the pool made.
-    let _ = rayon::ThreadPoolBuilder::new()
-        .use_current_thread()
-        .build_global();
-}

@@ -15,8 +15,8 @@ use crate::exit::Answer;
 use crate::fs::paths;
 use crate::git::{Id, Snapshot};
 use crate::machine::Machine;
-use crate::runner::Runner;
 use crate::runner::since::Since;
+use crate::runner::{self, Runner};
 use crate::scope::{Paths, Scope, Selection};
 
 /// What one check gave.
@@ -58,7 +58,7 @@ impl Survey {
         root: &Path,
         skills: &[&WatchedItem],
     ) -> Option<(Self, Vec<WatchedItem>)> {
-        super::join_the_pool();
+        runner::join_the_pool();
         let mut bodies = Vec::new();
         for skill in skills {
             bodies.extend(skill.bodies()?);

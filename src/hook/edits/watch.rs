@@ -18,6 +18,7 @@ use crate::agent::{self, claude_code};
 use crate::fs::{BODY, Disk, Entry, FileKind, Files, paths};
 use crate::git::Ignores;
 use crate::hook::body::{Stamp, identity};
+use crate::runner;
 use crate::workspace::search::{CONFIG_FILE, Search, Starts, is_tool_folder};
 use crate::workspace::{Workspace, is_markdown};
 
@@ -162,7 +163,7 @@ impl Watch {
         if action.file().is_some() || all.len() < ITEMS_PER_THREAD {
             all.filter(is_stale).collect()
         } else {
-            super::join_the_pool();
+            runner::join_the_pool();
             all.into_par_iter().filter(is_stale).collect()
         }
     }
