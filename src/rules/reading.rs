@@ -15,11 +15,17 @@ pub static FILE_UNREADABLE: Rule = Rule {
     summary: "A file cannot be read, or is past a limit",
     should_be: "Every file can be read",
     explanation: "Nothing else can be said of a file that is a pipe, a dangling link or closed to this user, or that \
-        passes 4 MiB, 64 KiB of frontmatter or 64 levels of nesting. Outside `SKILL.md` it is a warning, as is a reference that is not UTF-8 text, and `lint` still does not pass. \
-        A link that stands for a skill or a folder of skills counts too, if it is broken or git left it as a text file. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
+        passes 4 MiB, 64 KiB of frontmatter or 64 levels of nesting. Outside `SKILL.md` it is a warning, as is a reference or a shared page that is not UTF-8 text, and `lint` still does not pass. \
+        A link that stands for a skill, a folder of skills, a command or a subagent counts too, if it is broken or git left it as a text file. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
     source: "The limits of this tool",
     evidence: Verified,
-    kinds: &[Kind::Skill, Kind::Command, Kind::Subagent, Kind::BrokenLink],
+    kinds: &[
+        Kind::Skill,
+        Kind::Command,
+        Kind::Subagent,
+        Kind::Page,
+        Kind::BrokenLink,
+    ],
     needs: Needs::Folder,
     fires: &[Key("notes: «66000×x»")],
     passes: &[Key("notes: «60000×x»")],
@@ -36,6 +42,10 @@ fn unreadable(cx: &Context<'_>) -> Vec<Hit> {
             own.take(1)
                 .map(|(_, fault)| broken_link(&cx.body.path, fault)),
         );
+    }
+    // No agent is sent to a plugin's README, so no gate waits on it.
+    if cx.item.kind() == Kind::Page && path_refs::is_readme(&cx.body.path) {
+        return Vec::new();
     }
     // Such a file has no line end, which spares every other a second look.
     if !cx.body.text.contains('\n') && cx.item.is_link_left_as_text() {

@@ -1,6 +1,6 @@
 //! The pages that are kept for several skills, and that lie in none.
 
-use crate::support::{NONE, Project, assert_contains, pluck, skill};
+use crate::support::{NONE, Project, assert_contains, pluck, skill, utf16};
 
 const MANIFEST: (&str, &str) = ("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
 
@@ -97,4 +97,17 @@ fn a_command_or_a_subagent_that_is_a_dangling_link_is_an_error() {
             [link]
         );
     }
+}
+
+#[test]
+fn a_page_that_cannot_be_read_is_named() {
+    let project = Project::with(&[
+        MANIFEST,
+        ("kit/skills/tidy/SKILL.md", &skill("tidy", "Tidy.")),
+    ]);
+    project.write("kit/README.md", utf16("A kit.\n"));
+    assert_eq!(project.rules(&[]), NONE);
+    project.write("kit/shared/style.md", utf16("Sort them.\n"));
+    let record = project.run(&["lint", "--json"]).exits(1).json();
+    assert_eq!(pluck(&record["findings"], "path"), ["kit/shared/style.md"]);
 }
