@@ -31,8 +31,9 @@ def train(binary: Path, scratch: Path) -> None:
     moved = generate.moved_history(scratch / "moved", 300)
     team = generate.shared_skills(scratch / "team", 100)
     history = generate.history(scratch / "history", 300)
+    manual = manual_as_skills(scratch / "manual")
     for _ in range(REPEATS):
-        for folder in (corpus, moved, team, manual_as_skills(scratch / "manual"), ROOT / "fixtures/silent"):
+        for folder in (corpus, moved, team, manual, ROOT / "fixtures/silent"):
             run(folder, "lint", ".", "--json")
         run(moved, "lint")
         run(corpus, "audit")
@@ -49,12 +50,12 @@ def manual_as_skills(root: Path) -> Path:
     pages = sorted((ROOT / "docs").glob("*.md"))
     for page in pages:
         folder = root / "skills" / page.stem
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True)
         title, _, text = page.read_text().partition("\n")
         front = f"name: {page.stem}\ndescription: {json.dumps(title)}\nmetadata:\n  tags: [manual]"
         (folder / "SKILL.md").write_text(f"---\n{front}\n---\n{text}")
     plugins = [{"name": page.stem, "source": f"./skills/{page.stem}"} for page in pages]
-    (root / ".claude-plugin").mkdir(exist_ok=True)
+    (root / ".claude-plugin").mkdir()
     marketplace = {"name": "manual", "owner": {"name": "skills"}, "plugins": plugins}
     (root / ".claude-plugin/marketplace.json").write_text(json.dumps(marketplace, indent=2))
     return root

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::{Scope, Selection, config};
 use crate::exit::Refusal;
 use crate::fs::{Files, MissingSubmodule, paths};
@@ -44,11 +46,17 @@ impl Scope {
 
     /// A sentence for each link that should lead to skills, for a verb that has no findings.
     pub fn broken_links(&self, found: &Found) -> Vec<String> {
-        let skills = found.locations.iter();
-        let bodies = skills.filter(|skill| skill.is_link_left_as_text(&*self.files));
+        let (skills, files) = (found.locations.par_iter(), &*self.files);
+        let bodies: Vec<_> = skills
+            .filter(|skill| skill.is_link_left_as_text(files))
+            .collect();
         let links = found.broken_links.iter().cloned();
         links
-            .chain(bodies.map(|skill| (skill.path(), LinkFault::LeftAsText)))
+            .chain(
+                bodies
+                    .iter()
+                    .map(|skill| (skill.path(), LinkFault::LeftAsText)),
+            )
             .map(|(link, fault)| format!("{} {fault}.", self.show(&link)))
             .collect()
     }

@@ -17,12 +17,10 @@ pub fn hit(item: &Item<'_>, document: &Document, call: &Call, name: &str) -> Opt
     let is_plain_word = written == name
         && !name.contains(['-', ':'])
         && !matches!(call.form, CallForm::Tool | CallForm::Subagent);
-    let owner = item
-        .location
-        .root
-        .as_ref()
-        .filter(|_| !is_plain_word)?
-        .owner();
+    if is_plain_word {
+        return None;
+    }
+    let owner = item.location.root.as_ref()?.owner();
     let is_here = item.names().has_by_place(name)
         || item.names().has_workflow(name)
         || subagents::BUILT_IN.contains(&written);

@@ -53,14 +53,15 @@ pub fn only_match(item: &Item<'_>, document: &Document, target: &Target<'_>) -> 
 /// prefix adds. A file that the text names too is another.
 fn with_longer_name(item: &Item<'_>, document: &Document, target: &Target<'_>) -> Option<PathBuf> {
     let path = Path::new(target.path);
+    if !has_rare_name(path) {
+        return None;
+    }
     let own = item.location.plugin_root().unwrap_or(item.folder());
     let folder = target
         .starts(item, document)
         .into_iter()
         .filter_map(|start| Some(paths::join(&start, path.parent()?)))
-        .find(|folder| {
-            has_rare_name(path) && folder.starts_with(own) && item.workspace.is_folder(folder)
-        })?;
+        .find(|folder| folder.starts_with(own) && item.workspace.is_folder(folder))?;
     let stem = paths::show(path.file_stem()?).to_lowercase();
     let listing = item.folders.list(&folder).ok()?;
     let mut longer = listing
