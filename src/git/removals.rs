@@ -34,7 +34,7 @@ pub struct Removals {
 pub struct Removal {
     /// `None` where that is not committed yet.
     pub commit: Option<Id>,
-    /// Where that change put it, if git would call it a rename.
+    /// Where that change put it, if it added a file that is like enough.
     pub to: Option<PathBuf>,
 }
 

@@ -16,7 +16,7 @@ pub static FILE_UNREADABLE: Rule = Rule {
     should_be: "Every file can be read",
     explanation: "Nothing else can be said of a file that is a pipe, a dangling link or closed to this user, or that \
         passes 4 MiB, 64 KiB of frontmatter or 64 levels of nesting. Outside `SKILL.md` it is a warning, as is a reference or a shared page that is not UTF-8 text, and `lint` still does not pass. \
-        A link that stands for a skill, a folder of skills, a command or a subagent counts too, if it is broken or git left it as a text file. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
+        A link that stands for a skill or a folder of skills counts too, if it is broken or git left it as a text file, and so does a broken one for a command or a subagent. Claude Code and Copilot CLI do not load a body of over about a megabyte.",
     source: "The limits of this tool",
     evidence: Verified,
     kinds: &[

@@ -34,7 +34,8 @@ pub static LINK_BROKEN: Rule = Rule {
         which macOS finds. So is a link to a file that git ignores, which no clone has. URLs, placeholders, code, examples, templates and paths into a \
         project's usual folders are left alone. A link to a file that git's history had always counts. \
         Any other is a note where it only cites the file. An image is a note, and so is a file that the \
-        skill writes, and a link in a README or in a reference that was copied from elsewhere.",
+        skill writes, a link in a reference that was copied from elsewhere, and one in a README, \
+        unless it can follow a rename. In a shared page, every link that has no fix is a note.",
     source: COMMONMARK,
     evidence: Verified,
     kinds: WITH_PAGES,
